@@ -1,0 +1,1 @@
+"""The starter shop: a fictional catalog. Every brand, product and price in it is invented."""
