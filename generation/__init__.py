@@ -1,0 +1,1 @@
+"""The generate stage: a catalog in, a dataset of grounded cases out."""

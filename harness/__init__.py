@@ -1,0 +1,1 @@
+"""What every stage stands on: records, config, storage, search and providers."""

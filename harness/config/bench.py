@@ -1,0 +1,35 @@
+"""config/bench.yaml as a whole."""
+
+from pydantic import Field, field_validator
+
+from harness.config.app import AppConfig
+from harness.config.generate import GenerateConfig
+from harness.config.judge import JudgeConfig
+from harness.config.model import ModelConfig
+from harness.config.run import RunConfig
+from harness.errors import BenchError, did_you_mean
+from harness.validation import Strict
+
+CONFIG_FORMAT = 1
+
+
+class Config(Strict):
+    format_version: int = Field(default=CONFIG_FORMAT, ge=1, le=CONFIG_FORMAT)
+    apps: dict[str, AppConfig] = Field(default_factory=dict)
+    models: dict[str, ModelConfig] = Field(default_factory=dict)
+    generate: GenerateConfig = GenerateConfig()
+    run: RunConfig = RunConfig()
+    judge: JudgeConfig = JudgeConfig()
+
+    @field_validator("apps", "models", mode="before")
+    @classmethod
+    def _empty_section(cls, given: object) -> object:
+        return {} if given is None else given
+
+    def app(self, name: str) -> AppConfig:
+        if not self.apps:
+            raise BenchError("config/bench.yaml names no app. Run `bench init --catalog FILE`.")
+        if name not in self.apps:
+            hint = did_you_mean(name, self.apps) or f" It has: {', '.join(self.apps)}."
+            raise BenchError(f"config/bench.yaml has no app named '{name}'.{hint}")
+        return self.apps[name]

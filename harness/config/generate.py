@@ -1,0 +1,7 @@
+"""The `generate` section: the mix of a new dataset."""
+
+from harness.validation import Strict
+
+
+class GenerateConfig(Strict):
+    languages: dict[str, float] | None = None

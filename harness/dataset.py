@@ -1,0 +1,120 @@
+"""Cases, and the dataset files that hold them."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from harness.digest import digest
+from harness.errors import BenchError, did_you_mean
+from harness.validation import Strict, validated
+from harness.workspace import Workspace
+
+DATASET_FORMAT = 1
+
+
+class Case(Strict):
+    name: str = Field(min_length=1)
+    query: str
+    task_type: str
+    # Its keys belong to the metric that `task_type` selects.
+    expected: dict[str, Any]
+    thresholds: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(default_factory=dict)
+    example_products: tuple[str, ...] = ()
+    difficulty: str | None = None
+    group: str | None = None
+    context: str | None = ""
+    notes: str | None = ""
+    quality_score: float | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    cases: tuple[Case, ...]
+    # The content of NAME.meta.json. Empty for a file written by hand.
+    meta: Mapping[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def digest(self) -> str:
+        """Blind to line order, and to defaults, so that a new optional key won't change it."""
+        by_name = sorted(self.cases, key=lambda case: case.name)
+        return digest([case.model_dump(mode="json", exclude_defaults=True) for case in by_name])
+
+    def app_name(self, workspace: Workspace) -> str:
+        """The app that the meta file names, or else the config's only one."""
+        if "app" in self.meta:
+            return str(self.meta["app"])
+        apps = list(workspace.config.apps)
+        if len(apps) == 1:
+            return apps[0]
+        if not apps:
+            raise BenchError("config/bench.yaml names no app. Run `bench init --catalog FILE`.")
+        raise BenchError(
+            f"The config has several apps, and dataset '{self.name}' doesn't name one. "
+            f'Put {{"app": "{apps[0]}"}} in datasets/{self.name}.meta.json.'
+        )
+
+
+def meta_path(dataset_path: Path) -> Path:
+    return dataset_path.with_suffix(".meta.json")
+
+
+def load_dataset(workspace: Workspace, name: str) -> Dataset:
+    path = workspace.dataset_path(name)
+    if not path.is_file():
+        known = (found.stem for found in workspace.datasets_dir.glob("*.jsonl"))
+        hint = did_you_mean(name, known) or f" Make it with `bench generate APP --name {name}`."
+        raise BenchError(f"There is no dataset at {path}.{hint}")
+    meta = _read_meta(meta_path(path))
+    return Dataset(name, _read_cases(path), meta)
+
+
+def _read_cases(path: Path) -> tuple[Case, ...]:
+    cases: dict[str, Case] = {}
+    for number, line in enumerate(path.read_bytes().splitlines(), start=1):
+        if not line.strip():
+            continue
+        source = f"{path}, line {number}"
+        case = validated(Case, _parse_object(line, source), source)
+        if not case.query.strip():
+            raise BenchError(f"{source}: the query is empty. Write what the shopper says.")
+        if case.name in cases:
+            raise BenchError(f"{source}: an earlier case is named '{case.name}' too. Rename one.")
+        cases[case.name] = case
+    if not cases:
+        raise BenchError(f"{path} holds no cases. Write one JSON object on each line.")
+    return tuple(cases.values())
+
+
+def _read_meta(path: Path) -> dict[str, Any]:
+    if not path.exists():
+        return {}
+    meta = _parse_object(path.read_bytes(), str(path))
+    if meta.get("format_version", DATASET_FORMAT) != DATASET_FORMAT:
+        raise BenchError(
+            f"{path} has dataset format {meta['format_version']}, and this version reads format "
+            f"{DATASET_FORMAT}. Upgrade aislebench."
+        )
+    return meta
+
+
+def _parse_object(content: bytes, source: str) -> dict[str, Any]:
+    try:
+        parsed = json.loads(content, parse_constant=_refuse_constant)
+    except (ValueError, RecursionError) as error:
+        raise BenchError(f"{source} is not valid UTF-8 JSON: {error}.") from error
+    if not isinstance(parsed, dict):
+        raise BenchError(f"{source} must be one JSON object.")
+    return parsed
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a number")

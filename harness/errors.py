@@ -1,0 +1,28 @@
+"""Expected failures. Each carries the exit code that the CLI gives it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class BenchError(Exception):
+    """Bad usage, config or input. The message names the file, the row or key, and the fix."""
+
+    exit_code = 2
+
+
+class WorkRemains(BenchError):
+    """The command stopped short, and running it again can finish the work."""
+
+    exit_code = 3
+
+
+class GateRefused(BenchError):
+    """A promotion, regression, drift or verification gate said no."""
+
+    exit_code = 4
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence, with its leading space, that names the nearest known word. Empty if none is."""
+    nearest = get_close_matches(word, sorted(known), n=1, cutoff=0.5)
+    return f" Did you mean '{nearest[0]}'?" if nearest else ""

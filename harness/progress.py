@@ -1,0 +1,36 @@
+"""Counters that a stage updates and the CLI draws. Library code never prints."""
+
+import time
+from collections import deque
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Tally:
+    """One bar: a model, a judge or a step."""
+
+    total: int = 0
+    done: int = 0
+    # How many of `done` an earlier command finished. They don't count towards the speed.
+    resumed: int = 0
+    errors: int = 0
+    retries: int = 0
+    # Requests that are backing off or held by a rate limit right now.
+    waiting: int = 0
+    spend_usd: float = 0.0
+    # A word or two, such as "paused".
+    state: str = ""
+    started: float = field(default_factory=time.monotonic)
+
+
+@dataclass
+class Progress:
+    tallies: dict[str, Tally] = field(default_factory=dict)
+    warnings: deque[str] = field(default_factory=deque)
+
+    def start(self, name: str, total: int, resumed: int = 0) -> Tally:
+        tally = self.tallies[name] = Tally(total=total, done=resumed, resumed=resumed)
+        return tally
+
+    def warn(self, message: str) -> None:
+        self.warnings.append(message)

@@ -1,0 +1,191 @@
+"""One experiment's file.
+
+Row ids come from one counter across all tables. A single number therefore names a past state of
+the whole file, which is how a pin freezes its rows.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from sqlite_utils import Database
+
+from harness.clock import now
+from harness.completion import new_uid
+from harness.dataset import Case
+from harness.digest import canonical_json, digest
+from harness.errors import BenchError, did_you_mean
+from harness.product import ShopProfile
+from harness.store.database import open_for_reading, open_for_writing
+from harness.store.schema import EXPERIMENT_FORMAT, TABLES, VIEWS
+from harness.workspace import Workspace
+
+Parameters = Sequence[Any] | Mapping[str, Any]
+
+
+class Experiment:
+    def __init__(self, path: Path, db: Database) -> None:
+        self.path = path
+        self.name = path.stem
+        self.db = db
+        self._last_row = self._newest_row()
+
+    @property
+    def last_row(self) -> int:
+        return self._last_row
+
+    def rows(self, sql: str, parameters: Parameters = ()) -> Iterator[sqlite3.Row]:
+        cursor = self.db.conn.cursor()
+        cursor.row_factory = sqlite3.Row
+        return iter(cursor.execute(sql, parameters))
+
+    def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        row = self.db.conn.execute(sql, parameters).fetchone()
+        return row[0] if row else None
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All of the block's rows, or none. Never await inside one."""
+        if self.db.conn.in_transaction:
+            yield
+        else:
+            with self.db.atomic():
+                yield
+
+    def append(self, table: str, row: Mapping[str, Any]) -> None:
+        """Add a row. `id` is assigned; `uid` and `created_at` are filled in when left out."""
+        columns, statement, missing = _insert_statement(table, tuple(row))
+        self._last_row += 1
+        values = [self._last_row, *(row[column] for column in columns)]
+        values += [new_uid() if column == "uid" else now() for column in missing]
+        try:
+            self.db.conn.execute(statement, values)
+        except UnicodeEncodeError:  # half a surrogate pair, which a model's JSON can hold
+            self.db.conn.execute(statement, [_encodable(value) for value in values])
+
+    def skip_rows_through(self, row: int) -> None:
+        """Make the next id follow `row`, so that a copied row can keep its own."""
+        self._last_row = max(self._last_row, row)
+
+    def setting(self, key: str, default: Any = None) -> Any:
+        stored = self.value("SELECT value FROM current_settings WHERE key = ?", [key])
+        return default if stored is None else json.loads(stored)
+
+    def save_setting(self, key: str, value: object) -> None:
+        stored = canonical_json(value)
+        if stored != self.value("SELECT value FROM current_settings WHERE key = ?", [key]):
+            self.append("settings", {"key": key, "value": stored})
+
+    def events(self, kind: str) -> list[dict[str, Any]]:
+        """Each event's detail, oldest first, with its time under `at`."""
+        found = self.rows("SELECT * FROM events WHERE kind = ? ORDER BY id", [kind])
+        return [json.loads(row["detail"]) | {"at": row["created_at"]} for row in found]
+
+    def add_event(self, kind: str, detail: Mapping[str, Any]) -> None:
+        self.append("events", {"kind": kind, "detail": canonical_json(detail)})
+
+    def models(self) -> dict[str, dict[str, Any]]:
+        """Each model's newest settings, in the order that the models joined."""
+        found = self.rows("SELECT name, settings FROM models ORDER BY id")
+        return {row["name"]: json.loads(row["settings"]) for row in found}
+
+    def save_model(self, name: str, settings: Mapping[str, Any]) -> None:
+        stored = canonical_json(settings)
+        newest = "SELECT settings FROM models WHERE name = ? ORDER BY id DESC LIMIT 1"
+        if stored != self.value(newest, [name]):
+            self.append("models", {"name": name, "settings": stored})
+
+    def cases(self) -> dict[str, Case]:
+        found = self.rows("SELECT name, body FROM cases ORDER BY id")
+        return {row["name"]: Case.model_validate(json.loads(row["body"])) for row in found}
+
+    def add_cases(self, cases: Iterable[Case]) -> None:
+        with self.transaction():
+            for case in cases:
+                row = {
+                    "name": case.name,
+                    "task_type": case.task_type,
+                    "difficulty": case.difficulty,
+                    "case_group": case.group or None,
+                    "language": case.expected.get("response_language"),
+                    "body": canonical_json(case.to_json()),
+                }
+                self.append("cases", row)
+
+    def shop(self) -> ShopProfile:
+        stored = self.setting("shop")
+        return ShopProfile.from_json(stored) if stored else ShopProfile()
+
+    def content(self, content_digest: str) -> Any:
+        body = self.value("SELECT body FROM contents WHERE digest = ?", [content_digest])
+        if body is None:
+            raise BenchError(f"{self.path} lacks the stored content {content_digest}.")
+        return json.loads(body)
+
+    def has_content(self, content_digest: str) -> bool:
+        return bool(self.value("SELECT 1 FROM contents WHERE digest = ?", [content_digest]))
+
+    def save_content(self, kind: str, content: object) -> str:
+        content_digest = digest(content)
+        if not self.has_content(content_digest):
+            # Key order is kept, since a model saw the fields in that order.
+            body = json.dumps(content, separators=(",", ":"))
+            self.append("contents", {"digest": content_digest, "kind": kind, "body": body})
+        return content_digest
+
+    def _newest_row(self) -> int:
+        newest = (self.value(f"SELECT id FROM {table} ORDER BY id DESC") for table in TABLES)
+        return max(row or 0 for row in newest)
+
+
+def existing_experiment(workspace: Workspace, name: str) -> Path:
+    path = workspace.experiment_path(name)
+    if not path.is_file():
+        hint = did_you_mean(name, workspace.experiments()) or " Start it with `bench run`."
+        raise BenchError(f"There is no experiment at {path}.{hint}")
+    return path
+
+
+@contextmanager
+def write_experiment(path: Path) -> Iterator[Experiment]:
+    """Open the file as its one writer, creating it if need be."""
+    with open_for_writing(path, EXPERIMENT_FORMAT) as db:
+        yield Experiment(path, db)
+
+
+@contextmanager
+def read_experiment(path: Path, through_row: int | None = None) -> Iterator[Experiment]:
+    """Read the file as it is, or as it was when `last_row` was `through_row`."""
+    if not path.is_file():
+        raise BenchError(f"There is no experiment at {path}.")
+    with open_for_reading(path, EXPERIMENT_FORMAT) as db:
+        if through_row is not None:
+            # Temporary views shadow the file's own, so every query sees only the earlier rows.
+            for table in TABLES:
+                earlier = f"SELECT * FROM main.{table} WHERE +id <= {int(through_row)}"
+                db.execute(f"CREATE TEMP VIEW {table} AS {earlier}")
+            for name, select in VIEWS.items():
+                db.execute(f"CREATE TEMP VIEW {name} AS {select}")
+        db.execute("PRAGMA query_only = ON")
+        yield Experiment(path, db)
+
+
+@cache
+def _insert_statement(
+    table: str, columns: tuple[str, ...]
+) -> tuple[tuple[str, ...], str, tuple[str, ...]]:
+    declared = {definition.split()[0] for definition in TABLES[table].split(",")}
+    if unknown := set(columns) - declared:
+        raise BenchError(f"The {table} table has no column '{min(unknown)}'.")
+    missing = tuple(name for name in ("uid", "created_at") if name in declared - set(columns))
+    names = ("id", *columns, *missing)
+    marks = ", ".join("?" * len(names))
+    return columns, f"INSERT INTO {table} ({', '.join(names)}) VALUES ({marks})", missing
+
+
+def _encodable(value: object) -> object:
+    return value.encode("utf-8", "replace").decode() if isinstance(value, str) else value

@@ -1,0 +1,1 @@
+"""The judge stage: stored traces in, verdicts and scores out."""

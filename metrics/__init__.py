@@ -1,0 +1,1 @@
+"""Scoring and interval arithmetic: pure functions, no I/O."""

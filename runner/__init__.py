@@ -1,0 +1,1 @@
+"""The run stage: every model through the search loop on every case."""

@@ -1,0 +1,64 @@
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from harness.workspace import Workspace
+from tools.cli.app import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+VENDOR_VARIABLES = (
+    *("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "OPENROUTER_", "DEEPSEEK_", "XAI_"),
+    *("OLLAMA_", "ALGOLIA_", "MEILI"),
+)
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture(autouse=True)
+def no_real_credentials(monkeypatch):
+    for name in list(os.environ):
+        if name.startswith(VENDOR_VARIABLES):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    root = tmp_path / "workspace"
+    root.mkdir()
+    return Workspace(root)
+
+
+@pytest.fixture
+def bench(workspace, capsys):
+    """Runs a command in the test's workspace and checks its exit code (any, with code=None)."""
+
+    def run(*arguments, code=0, root=workspace.root):
+        capsys.readouterr()
+        outcome = Outcome(main(["-C", str(root), *map(str, arguments)]), *capsys.readouterr())
+        assert code is None or outcome.code == code, outcome.out + outcome.err
+        return outcome
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    if not SHARED_DATA.is_dir():
+        pytest.skip("the outside data sets are not beside this checkout")
+    return SHARED_DATA

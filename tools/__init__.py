@@ -1,0 +1,1 @@
+"""Everything above the stages: statistics, decisions, the board, ratings and the CLI."""

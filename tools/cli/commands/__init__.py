@@ -1,0 +1,1 @@
+"""One module per family of commands. They import the library late, so that --help is quick."""

@@ -1,0 +1,48 @@
+"""Arguments and options that several commands share."""
+
+import math
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from harness.workspace import Workspace
+
+# The headings of `bench --help`.
+START = "Start"
+STAGES = "Stages"
+INSPECT = "Inspect"
+DECIDE = "Decide"
+PUBLISH = "Publish and share"
+
+
+def _positive_amount(amount: float | None) -> float | None:
+    if amount is not None and not (math.isfinite(amount) and amount > 0):
+        raise typer.BadParameter("give an amount above 0.")
+    return amount
+
+
+ExperimentName = Annotated[
+    str, typer.Argument(metavar="EXPERIMENT", help="Names results/EXPERIMENT.db.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on stdout.")]
+BudgetUsd = Annotated[
+    float | None,
+    typer.Option(
+        "--budget",
+        metavar="USD",
+        callback=_positive_amount,
+        help="Stop at this spend, counted across resumes.",
+    ),
+]
+
+
+def workspace_of(context: typer.Context) -> "Workspace":
+    from harness.workspace import Workspace
+
+    return Workspace(context.obj)
+
+
+def name_list(given: str | None) -> list[str]:
+    """The distinct names in a comma-separated option, in order."""
+    return list(dict.fromkeys(name.strip() for name in (given or "").split(",") if name.strip()))
