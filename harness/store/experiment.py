@@ -21,7 +21,7 @@ from harness.digest import canonical_json, digest
 from harness.errors import BenchError, did_you_mean
 from harness.product import ShopProfile
 from harness.store.database import open_for_reading, open_for_writing
-from harness.store.schema import EXPERIMENT_FORMAT, TABLES, VIEWS
+from harness.store.schema import EXPERIMENT_FORMAT, TABLES, VIEWS, columns_of
 from harness.workspace import Workspace
 
 Parameters = Sequence[Any] | Mapping[str, Any]
@@ -56,11 +56,15 @@ class Experiment:
             with self.db.atomic():
                 yield
 
-    def append(self, table: str, row: Mapping[str, Any]) -> None:
-        """Add a row. `id` is assigned; `uid` and `created_at` are filled in when left out."""
-        columns, statement, missing = _insert_statement(table, tuple(row))
-        self._last_row += 1
-        values = [self._last_row, *(row[column] for column in columns)]
+    def append(self, table: str, row: Mapping[str, Any], row_id: int | None = None) -> None:
+        """Add a row. `uid` and `created_at` are filled in when left out.
+
+        Only a row restored from a bundle brings its own `row_id`.
+        """
+        statement, missing = _insert_statement(table, tuple(row))
+        row_id = row_id or self._last_row + 1
+        self.skip_rows_through(row_id)
+        values = [row_id, *row.values()]
         values += [new_uid() if column == "uid" else now() for column in missing]
         try:
             self.db.conn.execute(statement, values)
@@ -68,7 +72,7 @@ class Experiment:
             self.db.conn.execute(statement, [_encodable(value) for value in values])
 
     def skip_rows_through(self, row: int) -> None:
-        """Make the next id follow `row`, so that a copied row can keep its own."""
+        """Make sure that the next id comes after `row`."""
         self._last_row = max(self._last_row, row)
 
     def setting(self, key: str, default: Any = None) -> Any:
@@ -175,16 +179,14 @@ def read_experiment(path: Path, through_row: int | None = None) -> Iterator[Expe
 
 
 @cache
-def _insert_statement(
-    table: str, columns: tuple[str, ...]
-) -> tuple[tuple[str, ...], str, tuple[str, ...]]:
-    declared = {definition.split()[0] for definition in TABLES[table].split(",")}
+def _insert_statement(table: str, columns: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+    declared = set(columns_of(table))
     if unknown := set(columns) - declared:
         raise BenchError(f"The {table} table has no column '{min(unknown)}'.")
     missing = tuple(name for name in ("uid", "created_at") if name in declared - set(columns))
     names = ("id", *columns, *missing)
     marks = ", ".join("?" * len(names))
-    return columns, f"INSERT INTO {table} ({', '.join(names)}) VALUES ({marks})", missing
+    return f"INSERT INTO {table} ({', '.join(names)}) VALUES ({marks})", missing
 
 
 def _encodable(value: object) -> object:

@@ -9,6 +9,11 @@ TABLES = run_tables.TABLES | judging_tables.TABLES
 VIEWS = run_tables.VIEWS | judging_tables.VIEWS
 
 
+def columns_of(table: str) -> list[str]:
+    """A table's columns besides `id`."""
+    return [definition.split()[0] for definition in TABLES[table].split(",")]
+
+
 def _create_format_1(db: Database) -> None:
     for name, columns in TABLES.items():
         db.execute(f"CREATE TABLE {name} (id INTEGER PRIMARY KEY, {columns.strip()}) STRICT")
