@@ -57,6 +57,15 @@ def add_charge(
     experiment.append("charges", row)
 
 
+def spent_by_model(experiment: Experiment, *, judging: bool) -> dict[str, float]:
+    """The known spend on judges, or else on contestants, billed failures included."""
+    found = experiment.rows(
+        "SELECT model, total(cost_usd) FROM charges WHERE (stage = 'judge') = ? GROUP BY model",
+        [judging],
+    )
+    return {row[0]: row[1] for row in found}
+
+
 def stored_usage(row: Any) -> Usage | None:
     """The usage in a row of `completions` or `charges`."""
     if row["input_tokens"] is None:
