@@ -73,6 +73,8 @@ class ShopProfile:
     hits_per_page: int = 10
     brands: frozenset[str] = frozenset()
     categories: frozenset[str] = frozenset()
+    # Each distinct full path, as "A > B > C".
+    category_paths: frozenset[str] = frozenset()
     # The case-folded words of product names, brands, categories and descriptions.
     vocabulary: frozenset[str] = frozenset()
 
@@ -89,4 +91,4 @@ class ShopProfile:
         return cls(**{**stored, **{key: frozenset(stored[key]) for key in _WORD_SETS}})
 
 
-_WORD_SETS = ("brands", "categories", "vocabulary")
+_WORD_SETS = ("brands", "categories", "category_paths", "vocabulary")
