@@ -1,0 +1,1 @@
+"""Interval arithmetic: pure functions over arrays, in which NaN marks a missing value."""

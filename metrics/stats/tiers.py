@@ -1,0 +1,50 @@
+"""Tiers and rank ranges, from which models beat which."""
+
+from typing import NamedTuple
+
+from metrics.stats.pairs import AllPairs
+
+TIER_RULES = ("simultaneous", "uncorrected")
+
+
+class Standing(NamedTuple):
+    tier: int
+    best_rank: int
+    worst_rank: int
+
+
+def standings(count: int, pairs: AllPairs, rule: str = "simultaneous") -> list[Standing]:
+    """The standing of each of `count` models, which were compared best first."""
+    wins = _wins(pairs, rule)
+    tiers = _tiers(count, wins)
+    return [
+        Standing(
+            tiers[model],
+            1 + sum((other, model) in wins for other in range(count)),
+            count - sum((model, other) in wins for other in range(count)),
+        )
+        for model in range(count)
+    ]
+
+
+def _wins(pairs: AllPairs, rule: str) -> set[tuple[int, int]]:
+    """Each (winner, loser) whose interval excludes zero."""
+    wins = set()
+    for (first, second), difference in pairs.differences.items():
+        interval = difference.simultaneous if rule == "simultaneous" else difference.plain
+        if interval.high < 0:
+            wins.add((first, second))
+        elif interval.low > 0:
+            wins.add((second, first))
+    return wins
+
+
+def _tiers(count: int, wins: set[tuple[int, int]]) -> dict[int, int]:
+    """The best remaining model leads a tier, and takes in every model that it doesn't beat."""
+    tiers: dict[int, int] = {}
+    for leader in range(count):
+        if leader not in tiers:
+            tier = max(tiers.values(), default=0) + 1
+            joining = (model for model in range(count) if (leader, model) not in wins)
+            tiers = dict.fromkeys(joining, tier) | tiers
+    return tiers

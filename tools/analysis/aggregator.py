@@ -1,0 +1,187 @@
+"""The per-model summary behind `bench aggregate` and the board."""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from harness.completion import is_baseline
+from harness.digest import canonical_json
+from harness.errors import BenchError
+from harness.store.database import WriterBusy
+from harness.store.experiment import (
+    Experiment,
+    existing_experiment,
+    read_experiment,
+    write_experiment,
+)
+from harness.workspace import Workspace
+from metrics.stats.bootstrap import RESAMPLES, amount_intervals, score_intervals
+from metrics.stats.intervals import Interval, rounded
+from metrics.stats.shares import median_interval
+from metrics.stats.tiers import TIER_RULES, Standing, standings
+from runner.plan import Matrix
+from tools.analysis import completeness
+from tools.analysis.breakdowns import Json, by_label, by_metric, rate_on
+from tools.analysis.costs import COST_DECIMALS, load_bills
+from tools.analysis.ranking import best_first, compare_models, describe_power, incomparable
+from tools.analysis.scores import PUBLIC, Cells, ScoreTable, load_scores
+from tools.analysis.stability import describe_runs
+
+SUMMARY_FORMAT = 1
+FEWEST_CASES = 100
+WIDEST_INTERVAL = 0.10
+
+
+def aggregate(workspace: Workspace, name: str, tiers: str = "simultaneous") -> Json:
+    """Summarise an experiment, and keep the summary in its file unless a run holds the file."""
+    path = existing_experiment(workspace, name)
+    with read_experiment(path) as experiment:
+        table = load_scores(experiment)
+        table.check_scored()
+        summary = summarize(experiment, tiers=tiers, table=table)
+        newest = experiment.value("SELECT body FROM summaries ORDER BY id DESC LIMIT 1")
+    body = canonical_json(summary)
+    if body != newest:
+        with suppress(WriterBusy), write_experiment(path) as experiment:
+            experiment.append("summaries", {"kind": "aggregate", "body": body})
+    return summary
+
+
+def summarize(
+    experiment: Experiment,
+    *,
+    tiers: str = "simultaneous",
+    models: Collection[str] | None = None,
+    table: ScoreTable | None = None,
+) -> Json:
+    """Rests on the stored rows alone. Tiers and ranks are among `models`, by default all."""
+    if tiers not in TIER_RULES:
+        raise BenchError(f"'{tiers}' is no tier rule. Use {' or '.join(TIER_RULES)}.")
+    table = table or load_scores(experiment)
+    shown = [model for model in table.models if models is None or model in models]
+    ranked = best_first(table, shown)
+    shown = ranked + [model for model in shown if model not in ranked]
+    pairs = compare_models(table, ranked)
+    places = dict(zip(ranked, standings(len(ranked), pairs, tiers), strict=True))
+    overall = _overall_intervals(table, ranked)
+    details = _details(experiment, table, shown)
+    rows = [
+        _headline(table, model, overall.get(model), places.get(model)) | details[model]
+        for model in shown
+    ]
+    warnings = list(completeness.warnings(experiment, table, rows))
+    if apart := incomparable(ranked, pairs):
+        warnings.append(
+            "No case was scored for both by the same judge, so nothing separates: "
+            f"{completeness.listed(apart)}."
+        )
+    sizes = [(overall[row["model"]], row["n"]) for row in rows[: len(ranked)]]
+    return {
+        **coordinates(experiment, table),
+        "tiers": tiers,
+        "resamples": RESAMPLES,
+        "cases": int(table.cases.public.sum()),
+        "models": rows,
+        "power": describe_power(pairs, sizes),
+        "calibration": _calibration(experiment),
+        "warnings": warnings,
+    }
+
+
+def coordinates(experiment: Experiment, table: ScoreTable) -> Json:
+    """What any figure from the experiment is a figure of."""
+    return {
+        "format_version": SUMMARY_FORMAT,
+        "experiment": experiment.name,
+        "dataset": experiment.setting("dataset", {}).get("name"),
+        "metrics_version": table.metrics_version,
+        "judges": table.judges,
+        "agent_version": experiment.setting("agent", {}).get("version"),
+    }
+
+
+def _overall_intervals(table: ScoreTable, models: Sequence[str]) -> dict[str, Interval]:
+    scores = (table.case_scores(model).scores for model in models)
+    intervals = zip(models, score_intervals(scores, table.cases.units), strict=True)
+    return {model: interval for model, interval in intervals if interval}
+
+
+def _headline(
+    table: ScoreTable, model: str, overall: Interval | None, place: Standing | None
+) -> Json:
+    cells = table.models[model]
+    counts = completeness.count_cases(table, cells)
+    too_wide = overall is None or overall.width > WIDEST_INTERVAL
+    return {
+        "model": model,
+        "baseline": is_baseline(model),
+        **counts,
+        "overall": overall.to_json() if overall else None,
+        "pass_rate": rate_on(table, cells, cells.passed, table.cases.public),
+        "tier": place.tier if place else None,
+        "rank_range": [place.best_rank, place.worst_rank] if place else None,
+        "underpowered": too_wide or counts["n"] < FEWEST_CASES,
+    }
+
+
+def _details(experiment: Experiment, table: ScoreTable, models: Sequence[str]) -> dict[str, Json]:
+    """The rest of each row. Resampled columns are computed for all models at once."""
+    columns = {
+        "metrics": by_metric(table, models, PUBLIC),
+        "held_out": by_metric(table, models, "held_out"),
+        "guardrails": by_metric(table, models, "guardrails"),
+        "difficulty": by_label(table, models, table.cases.difficulty),
+        "languages": by_label(table, models, table.cases.language),
+    }
+    costs = _costs(experiment, table, models)
+    settings, matrix = experiment.models(), Matrix.of(experiment)
+    return {
+        model: {
+            **{key: column[model] for key, column in columns.items()},
+            "cost_usd": costs[model],
+            "endpoint": settings.get(model, {}).get("endpoint"),
+            **_conduct(table, table.models[model]),
+            "cells": completeness.count_cells(table.models[model], matrix),
+        }
+        for model in models
+    }
+
+
+def _costs(
+    experiment: Experiment, table: ScoreTable, models: Sequence[str]
+) -> Mapping[str, Json | None]:
+    bills = load_bills(experiment, table)
+    costs = [bills[model].per_query(bills[model].cost) for model in models]
+    intervals = amount_intervals(costs, table.cases.units)
+    return {
+        model: interval.to_json(COST_DECIMALS) if interval else None
+        for model, interval in zip(models, intervals, strict=True)
+    }
+
+
+def _conduct(table: ScoreTable, cells: Cells) -> Json:
+    """How the model behaved, whatever it scored."""
+    every_case = np.ones(len(table.cases), dtype=np.bool_)
+    never_searched = np.where(cells.excluded, np.nan, 1 - np.sign(cells.searches))
+    units = table.cases.units.select(cells.case)
+    latency: dict[str, Any] = {}
+    for name, milliseconds in cells.timings.items():
+        found = median_interval(np.where(cells.excluded, np.nan, milliseconds), units)
+        latency[name] = found and {key: rounded(ms, 1) for key, ms in found._asdict().items()}
+    return {
+        "latency_ms": latency,
+        "resolved_models": list(cells.resolved_models),
+        "success_rate": rate_on(table, cells, (cells.error == "").astype(np.float64), every_case),
+        "no_search_rate": rate_on(table, cells, never_searched, table.cases.public),
+        "runs": describe_runs(table, cells),
+    }
+
+
+def _calibration(experiment: Experiment) -> Any:
+    if not experiment.value("SELECT 1 FROM labels"):
+        return None
+    from judge.calibration import calibration_report
+
+    return calibration_report(experiment)

@@ -1,0 +1,66 @@
+"""What each model was billed to answer a query, failed requests and earlier attempts included."""
+
+from array import array
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from harness.completion import ErrorClass
+from harness.store.experiment import Experiment
+from harness.usage import Usage
+from metrics.stats.intervals import Floats, Indexes, Mask
+from metrics.stats.units import SCALE, add_up, ratio
+from tools.analysis.scores import ScoreTable
+
+COST_DECIMALS = 9
+_AMOUNTS = ", ".join(f"coalesce(bill.{column}, -1)" for column in ("cost_usd", *Usage._fields))
+# An imported score has no charges, so its completion stands in as the bill.
+_BILLS = f"""
+    SELECT attempt.model, attempt.case_name, bill.failed, {_AMOUNTS}
+    FROM charges AS bill JOIN completions AS attempt ON attempt.uid = bill.completion_uid
+    WHERE bill.stage = 'run'
+    UNION ALL
+    SELECT model, case_name, error_class IS NOT NULL, {_AMOUNTS} FROM completions AS bill
+    WHERE uid NOT IN (
+        SELECT completion_uid FROM charges WHERE stage = 'run' AND completion_uid IS NOT NULL
+    )"""
+
+
+@dataclass(frozen=True)
+class Bills:
+    """One model's billed requests. Every array but `queries` has one entry per request."""
+
+    case: Indexes
+    failed: Mask
+    cost: Floats
+    # One column per field of `Usage`.
+    usage: Floats
+    # For each case, how many of its cells reached the model.
+    queries: Indexes
+
+    def per_query(self, amounts: Floats) -> Floats:
+        """Each case's total of `amounts`, one per request, over the queries that it answered."""
+        size = len(self.queries)
+        billed = add_up(amounts, self.case, size)
+        # A failed request may report nothing. An answer of unknown cost makes its case unknown.
+        gaps = np.bincount(self.case[np.isnan(amounts) & ~self.failed], minlength=size)
+        known = np.where((billed.counts > 0) & (gaps == 0), self.queries, 0)
+        # What was billed for cases that never got an answer is shared among those that did.
+        wasted = billed.sums[self.queries == 0].sum() / SCALE
+        shared: float = wasted / max(int(self.queries.sum()), 1)
+        return ratio(billed.sums, known.astype(np.float64)) + shared
+
+
+def load_bills(experiment: Experiment, table: ScoreTable) -> Mapping[str, Bills]:
+    flat = {model: array("d") for model in table.models}
+    for model, case, *amounts in experiment.db.execute(_BILLS):
+        flat[model].fromlist([table.cases.positions[case], *amounts])
+    bills = {}
+    for model, cells in table.models.items():
+        rows = np.array(flat.pop(model)).reshape(-1, 3 + len(Usage._fields))
+        rows[rows < 0] = np.nan
+        queries = cells.count_per_case(cells.error != ErrorClass.INFRA.value)
+        case = rows[:, 0].astype(np.intp)
+        bills[model] = Bills(case, rows[:, 1] > 0, rows[:, 2], rows[:, 3:], queries)
+    return bills

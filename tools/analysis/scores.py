@@ -1,0 +1,242 @@
+"""An experiment's current cells as arrays, in which NaN marks what is unknown."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harness.completion import ErrorClass
+from harness.errors import BenchError, did_you_mean
+from harness.store.experiment import Experiment
+from metrics.stats.intervals import Floats, Indexes, Mask
+from metrics.stats.pairs import CaseScores
+from metrics.stats.units import Units, averages
+
+PUBLIC = "public"
+TIMINGS = ("ttfb", "ttft", "ttlt")
+Labels = NDArray[np.object_]
+
+_EXCLUDED = [error.value for error in ErrorClass if error.excluded]
+_CELLS = """
+    SELECT uid, case_name, run, error_class, searches, ttfb_ms, ttft_ms, ttlt_ms, resolved_model
+    FROM current_completions WHERE model = ? ORDER BY case_name, run"""
+_SCORES = """
+    SELECT completion_uid, score, passed, axes, by_judge, metric, track, metric_version,
+        metrics_version, id
+    FROM current_scores WHERE model = ?"""
+
+
+@dataclass(frozen=True)
+class CaseList:
+    """The cases that any model attempted, by name. An absent label is an empty string."""
+
+    names: tuple[str, ...]
+    groups: tuple[str | None, ...]
+    metric: Labels
+    track: Labels
+    difficulty: Labels
+    language: Labels
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def units(self) -> Units:
+        return Units.of(self.names, self.groups)
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.names)}
+
+    @cached_property
+    def public(self) -> Mask:
+        return np.asarray(self.track == PUBLIC, dtype=np.bool_)
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One model's cells, ordered by case and run. Every array has one entry per cell."""
+
+    case_count: int
+    case: Indexes
+    run: Indexes
+    error: Labels
+    searches: Floats
+    timings: Mapping[str, Floats]
+    resolved_models: tuple[str, ...]
+    # Whether the current panel has looked at the cell. Its score may still be unknown.
+    judged: Mask
+    score: Floats
+    passed: Floats
+    axes: Mapping[str, Floats]
+    by_judge: Mapping[str, Floats]
+
+    @cached_property
+    def scored(self) -> Mask:
+        return ~np.isnan(self.score)
+
+    @cached_property
+    def excluded(self) -> Mask:
+        return np.isin(self.error, _EXCLUDED)
+
+    def per_case(self, values: Floats) -> Floats:
+        """Repeats averaged within each case."""
+        return averages(values, self.case, self.case_count)
+
+    def count_per_case(self, which: Mask) -> Indexes:
+        return np.bincount(self.case[which], minlength=self.case_count)
+
+    @cached_property
+    def case_scores(self) -> Floats:
+        return self.per_case(self.score)
+
+    def judged_by(self, judges: Iterable[str]) -> dict[str, Floats]:
+        """Each judge's score per case. One that took no judge, as for an error, is everyone's."""
+        attributed = np.zeros(len(self.case), dtype=np.bool_)
+        for scores in self.by_judge.values():
+            attributed |= ~np.isnan(scores)
+        needed_no_judge = self.count_per_case(attributed) == 0
+        per_judge = {}
+        for judge in judges:
+            own = self.by_judge.get(judge, np.full(len(self.case), np.nan))
+            took_part = needed_no_judge | (self.count_per_case(~np.isnan(own)) > 0)
+            scores = self.per_case(np.where(attributed, own, self.score))
+            per_judge[judge] = np.where(took_part, scores, np.nan)
+        return per_judge
+
+
+@dataclass(frozen=True)
+class ScoreTable:
+    experiment: str
+    cases: CaseList
+    models: Mapping[str, Cells]
+    # The versions that each metric's current scores carry. More than one means a mix.
+    metric_versions: Mapping[str, list[str]]
+    metrics_version: str | None
+    judges: list[str]
+
+    def metrics(self, track: str = PUBLIC) -> list[str]:
+        return sorted(set(self.cases.metric[self.cases.track == track]))
+
+    def case_scores(self, model: str, cases: Mask | None = None) -> CaseScores:
+        """What the model is compared on: its scores on `cases`, by default the public ones."""
+        keep = np.where(self.cases.public if cases is None else cases, 1.0, np.nan)
+        cells = self.models[model]
+        graders = {judge for other in self.models.values() for judge in other.by_judge}
+        by_judge = {judge: scores * keep for judge, scores in cells.judged_by(graders).items()}
+        return CaseScores(cells.case_scores * keep, by_judge)
+
+    def check_model(self, model: str) -> str:
+        if model not in self.models:
+            hint = did_you_mean(model, self.models) or f" It has: {', '.join(self.models)}."
+            raise BenchError(f"Experiment '{self.experiment}' has no model '{model}'.{hint}")
+        return model
+
+    def check_scored(self) -> None:
+        if not any(cells.judged.any() for cells in self.models.values()):
+            first = "judge" if len(self.cases) else "run"
+            raise BenchError(
+                f"Experiment '{self.experiment}' has no scores yet. "
+                f"Run `bench {first} {self.experiment}`."
+            )
+
+
+def load_scores(experiment: Experiment) -> ScoreTable:
+    """Reads one model at a time and never a trace, so memory stays small."""
+    cases = list(
+        experiment.rows(
+            "SELECT name, case_group, task_type, difficulty, language FROM cases "
+            "WHERE name IN (SELECT case_name FROM completions) ORDER BY name"
+        )
+    )
+    positions = {case["name"]: position for position, case in enumerate(cases)}
+    attempted = (row["model"] for row in experiment.rows("SELECT DISTINCT model FROM completions"))
+    stamps = _Stamps()
+    models = {
+        model: _load_cells(experiment, model, positions, stamps)
+        for model in sorted({*experiment.models(), *attempted})
+    }
+    metrics = [case["task_type"] for case in cases]
+    tracks = {metric: stamps.tracks.get(metric) or _track(metric) for metric in set(metrics)}
+    case_list = CaseList(
+        names=tuple(positions),
+        groups=tuple(case["case_group"] for case in cases),
+        metric=_labels(metrics),
+        track=_labels(tracks[metric] for metric in metrics),
+        difficulty=_labels(case["difficulty"] for case in cases),
+        language=_labels(case["language"] for case in cases),
+    )
+    versions = {metric: sorted(found) for metric, found in sorted(stamps.versions.items())}
+    judges = list(experiment.setting("panel", {}).get("judges", []))
+    return ScoreTable(experiment.name, case_list, models, versions, stamps.newest[1], judges)
+
+
+class _Stamps:
+    """What the score rows say about the metrics that made them."""
+
+    def __init__(self) -> None:
+        self.tracks: dict[str, str] = {}
+        self.versions: dict[str, set[str]] = defaultdict(set)
+        self.newest: tuple[int, str | None] = (0, None)
+
+    def note(self, rows: Iterable[Any]) -> None:
+        for (metric, track, version, overall), alike in groupby(rows, key=lambda row: row[5:9]):
+            self.tracks[metric] = track
+            self.versions[metric].add(version)
+            self.newest = max(self.newest, (max(row["id"] for row in alike), overall))
+
+
+def _load_cells(
+    experiment: Experiment, model: str, positions: Mapping[str, int], stamps: _Stamps
+) -> Cells:
+    cells = list(experiment.rows(_CELLS, [model]))
+    by_uid = {row["completion_uid"]: row for row in experiment.rows(_SCORES, [model])}
+    stamps.note(by_uid.values())
+    unjudged = dict.fromkeys(("score", "passed", "axes", "by_judge"))
+    scores = [by_uid.get(cell["uid"], unjudged) for cell in cells]
+    score = _numbers(row["score"] for row in scores)
+    unless_unscored = score * 0
+    return Cells(
+        case_count=len(positions),
+        case=np.array([positions[cell["case_name"]] for cell in cells], dtype=np.intp),
+        run=np.array([cell["run"] for cell in cells], dtype=np.intp),
+        error=_labels(cell["error_class"] for cell in cells),
+        searches=_numbers(cell["searches"] for cell in cells),
+        timings={name: _numbers(cell[f"{name}_ms"] for cell in cells) for name in TIMINGS},
+        resolved_models=tuple(sorted({cell["resolved_model"] for cell in cells} - {None})),
+        judged=np.array([row is not unjudged for row in scores], dtype=np.bool_),
+        score=score,
+        passed=_numbers(row["passed"] for row in scores) + unless_unscored,
+        axes=_json_columns([row["axes"] for row in scores], unless_unscored),
+        by_judge=_json_columns([row["by_judge"] for row in scores], unless_unscored),
+    )
+
+
+def _json_columns(objects: Sequence[str | None], offset: Floats) -> dict[str, Floats]:
+    parsed = json.loads(f"[{','.join(text or 'null' for text in objects)}]")
+    keys = sorted({key for entry in parsed if entry for key in entry})
+    return {key: _numbers((entry or {}).get(key) for entry in parsed) + offset for key in keys}
+
+
+def _numbers(values: Iterable[float | None]) -> Floats:
+    return np.array(list(values), dtype=np.float64)
+
+
+def _labels(values: Iterable[str | None]) -> Labels:
+    return np.array([value or "" for value in values], dtype=np.object_)
+
+
+def _track(metric: str) -> str:
+    """For a metric that has no score row yet to say."""
+    from metrics.registry import get_metric
+
+    try:
+        return str(get_metric(metric).track)
+    except BenchError:
+        return PUBLIC

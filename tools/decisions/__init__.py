@@ -1,0 +1,1 @@
+"""Choosing a model: the cheapest that is good enough, and racing."""
