@@ -1,35 +1,23 @@
 """Builds the starter shop, a FICTIONAL catalog: every brand, product and price is invented."""
 
 import json
-import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
-from .tables import BRANDS, DEPARTMENTS, LINES, TECHNICAL_TRADES, Department, Kind, Option
-
-T = TypeVar("T")
+from generation.draws import Draws
+from generation.starter.tables import (
+    BRANDS,
+    DEPARTMENTS,
+    LINES,
+    TECHNICAL_TRADES,
+    Department,
+    Kind,
+    Option,
+)
 
 _LINES_PER_KIND = 15
 _LINES_PER_ACCESSORY = 10
-
-
-class _Draws:
-    """Only `Random.random()` is promised to give the same sequence on every Python version."""
-
-    def __init__(self, seed: int) -> None:
-        self.unit = random.Random(seed).random
-
-    def between(self, low: int, high: int) -> int:
-        return low + int(self.unit() * (high - low + 1))
-
-    def pick(self, items: Sequence[T]) -> T:
-        return items[self.between(0, len(items) - 1)]
-
-    def sample(self, items: Sequence[T], count: int) -> list[T]:
-        pool = list(items)
-        return [pool.pop(self.between(0, len(pool) - 1)) for _ in range(min(count, len(pool)))]
 
 
 @dataclass(frozen=True)
@@ -39,7 +27,7 @@ class _Line:
     price_level: float
 
 
-def _new_lines(draws: _Draws, department: Department) -> list[_Line]:
+def _new_lines(draws: Draws, department: Department) -> list[_Line]:
     brands = [brand for brand in BRANDS if department.trade in brand[2].split()]
     lines = []
     for name in draws.sample(LINES, _LINES_PER_KIND):
@@ -79,7 +67,7 @@ def _price(amount: float) -> float:
 
 
 def _line_products(
-    draws: _Draws, department: Department, kind: Kind, line: _Line
+    draws: Draws, department: Department, kind: Kind, line: _Line
 ) -> Iterator[dict[str, object]]:
     noun = kind.nouns[0] if draws.unit() < 0.55 else draws.pick(kind.nouns)
     shared = [draws.pick(trait.options) for trait in kind.traits[1:]]
@@ -115,7 +103,7 @@ def _line_products(
 
 def starter_products(seed: int = 1) -> list[dict[str, object]]:
     """The fictional shop's records. The same seed always gives the same list."""
-    draws = _Draws(seed)
+    draws = Draws(seed)
     lines: dict[str, list[_Line]] = {}
     products: list[dict[str, object]] = []
     for department in DEPARTMENTS:

@@ -1,0 +1,197 @@
+"""The catalog as it stood when a dataset was made, and whether it has drifted since."""
+
+import hashlib
+import heapq
+import statistics
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from harness.clock import now
+from harness.dataset import Dataset
+from harness.digest import digest
+from harness.product import Product
+from harness.validation import Strict, validated
+
+if TYPE_CHECKING:
+    from harness.search.shop import Shop
+
+POOL_SIZE = 10_000
+FACET_VALUES_KEPT = 50
+_HASH_MODULUS = 1 << 64
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    record_count: int
+    updated_at: str | None
+    brands: Counter[str]
+    categories: Counter[str]
+    prices: Mapping[str, float] | None
+    # Up to POOL_SIZE records, in id order.
+    pool: tuple[Product, ...]
+    content_hash: str
+    snapshot_at: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "snapshot_at": self.snapshot_at,
+            "updated_at": self.updated_at,
+            "content_hash": self.content_hash,
+            "record_count": self.record_count,
+            "pool_size": len(self.pool),
+            "prices": self.prices,
+            "facets": {"brand": _facet(self.brands), "category": _facet(self.categories)},
+        }
+
+
+def take_snapshot(products: Iterable[Product], seed: int, updated_at: str | None) -> Snapshot:
+    """One pass. Neither the pool nor the hash depends on the order that records arrive in."""
+    brands: Counter[str] = Counter()
+    categories: Counter[str] = Counter()
+    prices: list[float] = []
+    drawn: list[tuple[bytes, int, Product]] = []
+    count = digest_sum = 0
+    for count, product in enumerate(products, start=1):
+        digest_sum += int(product.digest, 16)
+        categories.update(product.categories)
+        if product.brand:
+            brands[product.brand] += 1
+        if product.price is not None:
+            prices.append(product.price)
+        ticket = hashlib.sha256(f"{seed}/{product.id}".encode()).digest()
+        heapq.heappush(drawn, (ticket, count, product))
+        if count > POOL_SIZE:
+            heapq.heappop(drawn)
+    return Snapshot(
+        record_count=count,
+        updated_at=updated_at,
+        brands=brands,
+        categories=categories,
+        prices=_price_statistics(prices),
+        pool=tuple(sorted((entry[-1] for entry in drawn), key=lambda product: product.id)),
+        content_hash=f"{digest_sum % _HASH_MODULUS:016x}",
+        snapshot_at=now(),
+    )
+
+
+def _facet(counts: Counter[str]) -> dict[str, Any]:
+    commonest = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+    return {"distinct": len(counts), "commonest": dict(commonest[:FACET_VALUES_KEPT])}
+
+
+def _price_statistics(prices: list[float]) -> dict[str, float] | None:
+    if not prices:
+        return None
+    return {
+        "count": len(prices),
+        "min": min(prices),
+        "median": round(statistics.median(prices), 2),
+        "mean": round(statistics.fmean(prices), 2),
+        "max": max(prices),
+    }
+
+
+class Anchor(Strict):
+    """A record that cases rest on. The name and price are there to say what changed."""
+
+    name: str
+    price: float | None = None
+    digest: str
+
+
+class _AnchorSection(Strict):
+    anchors: dict[str, Anchor]
+    volatile_fields: tuple[str, ...]
+
+
+def anchor_of(product: Product, volatile_fields: Collection[str]) -> Anchor:
+    steady = {key: value for key, value in product.attributes.items() if key not in volatile_fields}
+    content = replace(product, attributes=steady).to_json()
+    return Anchor(name=product.name, price=product.price, digest=digest(content, length=12))
+
+
+@dataclass(frozen=True)
+class DriftedAnchor:
+    id: str
+    name: str
+    change: str
+    cases: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class DriftReport:
+    dataset: str
+    checked: int
+    missing: tuple[DriftedAnchor, ...] = ()
+    changed: tuple[DriftedAnchor, ...] = ()
+    records_then: int | None = None
+    records_now: int | None = None
+
+    @property
+    def drifted(self) -> bool:
+        return bool(self.missing or self.changed)
+
+    @property
+    def affected_cases(self) -> list[str]:
+        return sorted({name for anchor in self.missing + self.changed for name in anchor.cases})
+
+    def summary(self) -> str:
+        if not self.checked:
+            return f"Dataset '{self.dataset}' has no anchors, so there is nothing to check."
+        if not self.drifted:
+            return f"All {self.checked:,} anchors of dataset '{self.dataset}' are unchanged."
+        first = (self.missing + self.changed)[0]
+        return (
+            f"The catalog has drifted from dataset '{self.dataset}': of {self.checked:,} anchor "
+            f"records, {len(self.missing):,} missing and {len(self.changed):,} changed "
+            f"({first.id}, {first.name}: {first.change}). "
+            f"Cases affected: {len(self.affected_cases):,}."
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"drifted": self.drifted, "affected_cases": self.affected_cases}
+
+
+def check_anchors(dataset: Dataset, shop: "Shop") -> DriftReport:
+    """Compare each anchor with the live index. A dataset with no anchors cannot drift."""
+    section = validated(
+        _AnchorSection,
+        {
+            "anchors": dataset.meta.get("anchors") or {},
+            "volatile_fields": dataset.meta.get("volatile_fields") or (),
+        },
+        f"datasets/{dataset.name}.meta.json",
+    )
+    if not section.anchors:
+        return DriftReport(dataset.name, checked=0)
+    live = shop.backend.get(section.anchors)
+    cases_on: dict[str, list[str]] = {}
+    for case in dataset.cases:
+        for product_id in case.example_products:
+            cases_on.setdefault(product_id, []).append(case.name)
+    missing, changed = [], []
+    for product_id, then in section.anchors.items():
+        cases = tuple(cases_on.get(product_id, ()))
+        if product_id not in live:
+            missing.append(DriftedAnchor(product_id, then.name, "no longer in the index", cases))
+        elif (today := anchor_of(live[product_id], section.volatile_fields)) != then:
+            changed.append(DriftedAnchor(product_id, then.name, _change(then, today), cases))
+    return DriftReport(
+        dataset=dataset.name,
+        checked=len(section.anchors),
+        missing=tuple(missing),
+        changed=tuple(changed),
+        records_then=(dataset.meta.get("snapshot") or {}).get("record_count"),
+        records_now=shop.backend.count(),
+    )
+
+
+def _change(then: Anchor, today: Anchor) -> str:
+    if then.price != today.price:
+        before, after = ("none" if a.price is None else f"{a.price:,.2f}" for a in (then, today))
+        return f"price {before} -> {after}"
+    if then.name != today.name:
+        return f"renamed '{today.name}'"
+    return "brand, categories, description or attributes changed"
