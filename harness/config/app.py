@@ -1,26 +1,57 @@
 """The `apps` section: a shop's catalog, and how its agent sees it."""
 
-from pydantic import Field
+import codecs
+import re
+from typing import Literal
+from urllib.parse import urlsplit
+
+from pydantic import Field, field_validator
 
 from harness.validation import Strict
 
 
 class SearchConfig(Strict):
+    """Which keys a `kind` needs is up to its entry in harness.search.registry."""
+
     kind: str = "embedded"
     path: str | None = None
     url: str | None = None
-    app_id: str | None = None
+    app_id: str | None = Field(default=None, pattern=r"^[A-Za-z0-9_-]+$")
     index: str | None = None
     api_key_env: str | None = None
 
+    @field_validator("url")
+    @classmethod
+    def _web_address(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("give an address such as http://localhost:7700")
+        if parts.username or parts.password or parts.query:
+            raise ValueError("keep keys out of the address, and name one with api_key_env")
+        return url.rstrip("/")
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _variable_name(cls, name: str | None) -> str | None:
+        if name is not None and not re.fullmatch(r"(?![0-9a-f]{32})[A-Za-z_]\w*", name):
+            raise ValueError("give the name of an environment variable, not the key itself")
+        return name
+
 
 class FieldMap(Strict):
+    """The column behind each field, where it isn't recognised. "" says that there is none."""
+
     id: str | None = None
     name: str | None = None
     description: str | None = None
     brand: str | None = None
     categories: str | None = None
     price: str | None = None
+
+    def named(self) -> dict[str, str]:
+        return self.model_dump(exclude_none=True)
 
 
 class AppConfig(Strict):
@@ -32,3 +63,30 @@ class AppConfig(Strict):
     attributes: tuple[str, ...] | None = None
     instructions: str | None = None
     encoding: str | None = None
+    decimal: Literal[".", ","] | None = None
+
+    @field_validator("language", mode="before")
+    @classmethod
+    def _language_code(cls, given: object) -> str:
+        code = "no" if given is False else str(given).lower()  # YAML reads Norwegian as false
+        if not re.fullmatch(r"[a-z]{2}([-_]\w+)?", code):
+            raise ValueError("give a two-letter ISO 639-1 code, such as en")
+        return code[:2]
+
+    @field_validator("currency")
+    @classmethod
+    def _currency_code(cls, code: str) -> str:
+        if not re.fullmatch("[A-Za-z]{3}", code):
+            raise ValueError("give a three-letter ISO 4217 code, such as USD")
+        return code.upper()
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str | None) -> str | None:
+        if name is None:
+            return None
+        try:
+            "".encode(name)
+        except LookupError:
+            raise ValueError(f"'{name}' is no text encoding. Try one such as cp1251") from None
+        return codecs.lookup(name).name

@@ -1,0 +1,1 @@
+"""From a shop's records, in whatever shape it keeps them, to Products."""

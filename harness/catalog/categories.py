@@ -1,0 +1,80 @@
+"""Category paths, from the many ways that shops write them."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from harness.catalog.cleaning import label
+
+Path = tuple[str, ...]
+
+# Not the ">" of "TVs >55 in".
+_LEVEL_BREAK = re.compile(r"\s+>+\s+|(?<!\s)>+|>+(?!\d)|[›»→]")
+_PATH_BREAK = re.compile(r"[|;]")
+_PYTHON_ITEM = re.compile(r"""'([^']*)'|"([^"]*)\"""")
+# In a true hierarchy a department is seldom also listed beneath another.
+_STRAY_DEPARTMENTS = 0.1
+
+
+def _levels(text: str) -> Path:
+    return tuple(filter(None, map(label, _LEVEL_BREAK.split(text))))
+
+
+@lru_cache(maxsize=1 << 14)
+def _text_paths(text: str) -> tuple[Path, ...]:
+    paths: list[Path] = []
+    for part in _PATH_BREAK.split(label(text)):
+        # A comma parts "Men > Hats, Men > Caps" but not "Home > Pots, Pans > Woks".
+        pieces = [_levels(piece) for piece in part.split(",")]
+        same_root = len({piece[:1] for piece in pieces}) == 1
+        paths.extend(pieces if same_root else [_levels(part)])
+    return tuple(filter(None, paths))
+
+
+def listed(value: object) -> Sequence[object]:
+    """A cell's items: those of a list, even one that a data frame wrote as text, or just itself."""
+    if isinstance(value, str) and value.startswith(("['", '["', "[]")) and value.endswith("]"):
+        try:
+            return list(json.loads(value))
+        except (ValueError, RecursionError):
+            return [single or double for single, double in _PYTHON_ITEM.findall(value)]
+    return value if isinstance(value, list) else [value]
+
+
+def item_paths(item: object) -> tuple[Path, ...]:
+    if isinstance(item, list):
+        return (tuple(filter(None, map(label, item))),)
+    return _text_paths(item if isinstance(item, str) else label(item))
+
+
+def category_paths(cells: Iterable[object], lists_are_paths: bool) -> tuple[Path, ...]:
+    """The paths in a record's category cells, which run from the department down."""
+    paths: list[Path] = []
+    for cell in cells:
+        found = [path for item in listed(cell) for path in item_paths(item) if path]
+        is_list = len(listed(cell)) > 1
+        if is_list and lists_are_paths and all(len(path) == 1 for path in found):
+            found = [tuple(level for (level,) in found)]
+        above = paths[-1] if paths else ()
+        # A deeper column holds either the whole path again or just its own level.
+        whole = {path[0] for path in paths if path}
+        paths += [
+            path if len(path) > 1 and path[0] in whole else _under(above, path) for path in found
+        ]
+    distinct = dict.fromkeys(filter(None, paths))
+    ancestors = {path[:depth] for path in distinct for depth in range(1, len(path))}
+    return tuple(path for path in distinct if path not in ancestors)
+
+
+def _under(above: Path, path: Path) -> Path:
+    return above if path == above[-1:] else above + path
+
+
+def are_paths(lists: Sequence[Sequence[object]]) -> bool:
+    """Whether lists such as ["Audio", "Speakers"] run down a hierarchy, or are loose labels."""
+    labels = [[label(item) for item in items] for items in lists if items]
+    departments = {first for first, *_ in labels}
+    longer = [items for items in labels if len(items) > 1]
+    strays = sum(not departments.isdisjoint(set(rest) - {first}) for first, *rest in longer)
+    return strays <= _STRAY_DEPARTMENTS * len(longer)

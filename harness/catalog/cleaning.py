@@ -1,0 +1,87 @@
+"""Raw cells as the plain text and JSON values that a Product holds."""
+
+import html
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from harness.tables.table import cell_text
+
+_INLINE_TAGS = "a|abbr|b|big|code|em|font|i|mark|s|small|span|strike|strong|sub|sup|u"
+_BLOCK_TAGS = (
+    "article|blockquote|body|br|button|caption|center|col|colgroup|dd|div|dl|dt|figcaption|figure|"
+    r"footer|h[1-6]|head|header|hr|html|iframe|img|input|label|li|link|meta|ol|p|pre|section|"
+    r"source|table|tbody|td|tfoot|th|thead|tr|ul|video|\w+:\w+"
+)
+# Only real tags go, so that "fits <13 inch>" and "<XL>" stay.
+_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1\s*>|\Z)", re.I | re.S)
+_INLINE = re.compile(rf"</?(?:{_INLINE_TAGS})(?:\s[^<>]*)?/?>", re.I)
+_BLOCK = re.compile(rf"</?(?:{_BLOCK_TAGS})(?:\s[^<>]*)?/?>", re.I)
+_ITEM_END = re.compile(r"(?<![.!?;:,\s])\s*</li>\s*(?=<li)", re.I)
+# With its semicolon only, or the "&copy=1" of an address would become a sign.
+_ENTITY = re.compile(r"&#?\w{1,32};")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff]")
+# Longer runs of digits are codes, as are those with a leading zero.
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.\d{0,8}[1-9]|\.0)?", re.ASCII)
+_TRUTHS = {"true": True, "false": False}
+_PLACEHOLDERS = frozenset({"", "-", "--", "–", "—", "n/a", "#n/a", "null", "nan", "none", "\\n"})
+
+
+def plain_text(value: object) -> str:
+    """Text on one line, with no HTML."""
+    if isinstance(value, list):
+        return " ".join(filter(None, map(plain_text, value)))
+    text = cell_text(value)
+    if "<" in text:
+        text = _ITEM_END.sub("; ", _INLINE.sub("", _HIDDEN.sub(" ", text)))
+        text = _BLOCK.sub(" ", text)
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    if not text.isprintable():
+        text = _UNPRINTABLE.sub("", text)
+    return " ".join(text.split())
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether the text is a way of leaving a cell blank."""
+    return text.lower() in _PLACEHOLDERS
+
+
+def label(value: object) -> str:
+    """A brand or category. Of an object, it is the name; of a list, the first."""
+    if isinstance(value, list):
+        return label(value[0]) if value else ""
+    if isinstance(value, dict):
+        return label(value.get("name") or value.get("title"))
+    text = plain_text(value)
+    return "" if is_placeholder(text) else text
+
+
+def attribute_value(value: Any) -> Any:
+    """The same JSON value whether a sheet or a JSON file held it. None when it is blank."""
+    if isinstance(value, str):
+        if _PLAIN_NUMBER.fullmatch(value):
+            return attribute_value(float(value))
+        text = plain_text(value)
+        return _TRUTHS.get(text.lower(), text or None)
+    if isinstance(value, float):
+        return None if not math.isfinite(value) else int(value) if value.is_integer() else value
+    if isinstance(value, list):
+        return [item for item in map(attribute_value, value) if item is not None] or None
+    if isinstance(value, dict):
+        return {plain_text(key): attribute_value(item) for key, item in value.items()} or None
+    return value
+
+
+def flattened(record: Mapping[str, Any]) -> Mapping[str, Any]:
+    """{"price": {"value": 5}} as {"price.value": 5}."""
+    if dict not in map(type, record.values()):
+        return record
+    flat = {}
+    for key, value in record.items():
+        if isinstance(value, dict):
+            flat.update({f"{key}.{inner}": item for inner, item in flattened(value).items()})
+        else:
+            flat[key] = value
+    return flat

@@ -1,0 +1,79 @@
+"""Turns flat records into Products, for files and hosted indexes alike."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from harness.catalog.categories import are_paths, category_paths, listed
+from harness.catalog.cleaning import attribute_value, label, plain_text
+from harness.catalog.columns import FIELDS, Columns
+from harness.catalog.prices import PriceReader
+from harness.product import Product
+from harness.tables import Row, column_key, limits
+
+_LISTS_SURVEYED = 5_000
+
+
+class Survey:
+    """What a first look at the rows shows."""
+
+    def __init__(self, rows: Iterable[Row], source: object) -> None:
+        # Those with a value in some row, in the order first seen.
+        self.filled: dict[str, None] = {}
+        self._sample: list[Mapping[str, Any]] = []
+        for row in rows:
+            if len(self._sample) < _LISTS_SURVEYED:
+                self._sample.append(row.values)
+            for column in row.values:
+                if column not in self.filled and row.values[column] not in (None, "", []):
+                    self.filled[column] = None
+            if len(self.filled) > limits.MAX_COLUMNS:
+                raise limits.past_limit(source, limits.MAX_COLUMNS, "distinct fields")
+
+    def lists_are_paths(self, columns: Columns) -> bool:
+        first = columns["categories"][:1]
+        return are_paths([listed(values.get(name)) for values in self._sample for name in first])
+
+
+@lru_cache(maxsize=limits.MAX_COLUMNS)
+def attribute_name(column: str) -> str:
+    """A column that was passed over must not shadow the field of the same name."""
+    name = plain_text(column)
+    return f"other_{name}" if name.lower() in FIELDS else name
+
+
+@dataclass
+class ProductReader:
+    columns: Columns
+    prices: PriceReader
+    lists_are_paths: bool
+
+    def __post_init__(self) -> None:
+        self._used = {column for found in self.columns.values() for column in found}
+        if any(column_key(name).startswith("hierarchical") for name in self.columns["categories"]):
+            self._used.add("categories")  # Algolia's convention keeps the same path twice
+
+    def product(self, row: Row) -> Product:
+        """Its id or name may be blank."""
+        values = row.values
+        cells = [values.get(column) for column in self.columns["categories"]]
+        return Product(
+            id=self._text("id", values),
+            name=self._text("name", values),
+            description=self._text("description", values),
+            brand=next((label(values.get(name)) for name in self.columns["brand"]), "") or None,
+            category_paths=category_paths(cells, self.lists_are_paths),
+            price=self.prices.first(row, self.columns["price"]),
+            attributes={
+                attribute_name(column): value
+                for column, cell in values.items()
+                if column not in self._used and (value := attribute_value(cell)) is not None
+            },
+        )
+
+    def _text(self, field: str, values: Mapping[str, Any]) -> str:
+        for column in self.columns[field]:
+            if text := plain_text(values.get(column)):
+                return text
+        return ""

@@ -1,0 +1,95 @@
+"""The contract that every search back end meets."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from harness.catalog.inventory import Inventory
+from harness.errors import WorkRemains
+from harness.product import PATH_SEPARATOR, Product
+from harness.text import label_key
+
+FACET_SIZE = 10
+
+_TRUTHS = {"yes": "true", "no": "false"}
+_DECIMAL = re.compile(r"-?\d+\.\d+")
+
+
+class SearchUnavailable(WorkRemains):
+    """The engine is down or overloaded. Another try may work, and no model is to blame."""
+
+
+@dataclass(frozen=True)
+class SearchRequest:
+    """Every filter must hold. Text filters are blind to case, and price bounds are included."""
+
+    query: str = ""
+    brand: str | None = None
+    # One level, at any depth, or several as "A > B".
+    category: str | None = None
+    price_min: float | None = None
+    price_max: float | None = None
+    # (name, value) pairs. A list attribute matches on any element.
+    attributes: tuple[tuple[str, str], ...] = ()
+    limit: int = 10
+
+    @property
+    def category_levels(self) -> list[str]:
+        return self.category.split(PATH_SEPARATOR) if self.category else []
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    total: int = 0
+    hits: tuple[Product, ...] = ()
+    # "brand" and "category", each with its commonest values over all matches.
+    facets: Mapping[str, Mapping[str, int]] = field(
+        default_factory=lambda: {"brand": {}, "category": {}}
+    )
+
+
+def filter_value(value: object) -> str:
+    """What the spellings of an attribute's value share: 2, 2.0 and "2"; true and "Yes"."""
+    key = label_key(str(value))
+    return _TRUTHS.get(key) or (key.rstrip("0").rstrip(".") if _DECIMAL.fullmatch(key) else key)
+
+
+def commonest(counts: Iterable[tuple[str, int]]) -> dict[str, int]:
+    return dict(sorted(counts, key=lambda entry: (-entry[1], entry[0]))[:FACET_SIZE])
+
+
+class SearchBackend(ABC):
+    """Synchronous, and safe to call from several threads. It never changes the shop's index."""
+
+    # Whether calls wait on a network, so that async code should make them in a thread.
+    is_remote = False
+
+    @abstractmethod
+    def search(self, request: SearchRequest) -> SearchResult: ...
+
+    @abstractmethod
+    def get(self, ids: Iterable[str]) -> dict[str, Product]:
+        """The records that exist, by id."""
+
+    @abstractmethod
+    def products(self) -> Iterator[Product]:
+        """Every record, in a stable order."""
+
+    @abstractmethod
+    def inventory(self) -> Inventory: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def count(self) -> int:
+        return self.inventory().count
+
+    def updated_at(self) -> str | None:
+        """When the index last changed, where the engine says."""
+        return None
+
+    def settings(self) -> dict[str, Any]:
+        """The engine's settings that shape results, with no key, address or path."""
+        return {}

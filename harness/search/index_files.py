@@ -1,0 +1,167 @@
+"""The embedded engine's files: built once for each state of a catalog, then only read."""
+
+import json
+import re
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import tantivy
+
+from harness.catalog.inventory import Inventory
+from harness.config.app import AppConfig
+from harness.digest import digest
+from harness.product import Product
+from harness.search.base import filter_value
+from harness.text import stems, terms
+
+# Raise it with any change to how catalogs are read or indexed. Other versions' folders go unread.
+INDEX_FORMAT = 1
+PRODUCTS_FILE = "products.jsonl"
+INVENTORY_FILE = "inventory.json"
+
+# Enough to keep a million products in one segment. It is a ceiling, not an allocation.
+_WRITER_BYTES = 500_000_000
+_MAX_ATTRIBUTE_CHARACTERS = 200
+_ABANDONED_AFTER_SECONDS = 24 * 3600
+_CONJUNCTION = re.compile(r"[&,/]|\band\b")
+_QUALIFIER = re.compile(r" (for|with) .*", re.I)
+
+
+def index_folder(catalog: Path, config: AppConfig, indexes: Path) -> Path:
+    """The folder of the catalog's current index, which is built if need be."""
+    reading = [str(catalog.resolve()), config.fields.named(), config.encoding, config.decimal]
+    prefix = digest(reading, 8)
+    folder = indexes / f"{prefix}-{digest([INDEX_FORMAT, tantivy.__version__, _state(catalog)], 8)}"
+    if not (folder / INVENTORY_FILE).exists():
+        _build(catalog, config, folder)
+        _sweep(folder, prefix)
+    return folder
+
+
+def _state(catalog: Path) -> list[int]:
+    """Hashing a large file on each open would be slow. No edit can put the change time back."""
+    if not catalog.exists():
+        return []
+    status = catalog.stat()
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def _build(catalog: Path, config: AppConfig, folder: Path) -> None:
+    """Builds aside and renames, so that no process ever sees half an index."""
+    from harness.catalog.catalog_file import CatalogFile
+
+    source = CatalogFile(catalog, config)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".building-", dir=folder.parent) as scratch:
+        built = Path(scratch, "index")
+        built.mkdir()
+        _write_products(source.products(), built)
+        inventory = source.inventory()
+        inventory.filterable = list(inventory.attributes)
+        (built / INVENTORY_FILE).write_text(json.dumps(vars(inventory)))
+        try:
+            built.rename(folder)
+        except OSError:
+            if not (folder / INVENTORY_FILE).exists():  # else another process finished first
+                raise
+
+
+def _sweep(current: Path, prefix: str) -> None:
+    """A process that has an old index open keeps it, since its files are mapped."""
+    for folder in current.parent.iterdir():
+        with suppress(OSError):
+            age = time.time() - folder.stat().st_mtime
+            abandoned = folder.name.startswith(".building-") and age > _ABANDONED_AFTER_SECONDS
+            if abandoned or (folder.name.startswith(prefix) and folder != current):
+                shutil.rmtree(folder)
+
+
+def read_inventory(folder: Path) -> Inventory:
+    return Inventory(**json.loads((folder / INVENTORY_FILE).read_bytes()))
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    for name in ("text", "name", "kind"):
+        # Their terms come ready-made from harness.text.
+        builder.add_text_field(name, tokenizer_name="whitespace", index_option="basic")
+    for name in ("id", "attribute"):
+        builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
+    for name in ("brand", "category"):
+        # A value's place in the inventory, since counting numbers is faster than counting text.
+        builder.add_unsigned_field(name, indexed=True, fast=True)
+    builder.add_float_field("price", fast=True)
+    builder.add_unsigned_field("offset", fast=True)
+    return builder.build()
+
+
+def _write_products(products: Iterator[Product], folder: Path) -> None:
+    index = tantivy.Index(_schema(), str(folder))
+    # One thread keeps the file's order, which is what breaks ties between hits.
+    writer = index.writer(_WRITER_BYTES, num_threads=1)
+    brands: dict[str, int] = {}
+    categories: dict[str, int] = {}
+    try:
+        with (folder / PRODUCTS_FILE).open("wb") as lines:
+            for product in products:
+                document = _document(product)
+                document.add_unsigned("offset", lines.tell())
+                if product.brand:
+                    document.add_unsigned("brand", brands.setdefault(product.brand, len(brands)))
+                for level in product.categories:
+                    document.add_unsigned("category", categories.setdefault(level, len(categories)))
+                writer.add_document(document)
+                lines.write(json.dumps(product.to_json()).encode() + b"\n")
+        writer.commit()
+    finally:
+        writer.wait_merging_threads()
+
+
+def attribute_term(name: str, value: object) -> str:
+    return f"{name}={filter_value(value)}"
+
+
+def id_term(product_id: str) -> str:
+    """Tantivy drops very long terms."""
+    return product_id if len(product_id) <= _MAX_ATTRIBUTE_CHARACTERS else digest(product_id)
+
+
+def _document(product: Product) -> tantivy.Document:
+    document = tantivy.Document()
+    document.add_text("id", id_term(product.id))
+    if product.price is not None:
+        document.add_float("price", product.price)
+    # A numeric id would answer the "6" of "iphone 6".
+    text = [product.description, *product.categories, "" if product.id.isdigit() else product.id]
+    for name, value in _attribute_values(product):
+        if isinstance(value, str):
+            text.append(value)
+        if len(str(value)) <= _MAX_ATTRIBUTE_CHARACTERS:
+            document.add_text("attribute", attribute_term(name, value))
+    named = terms(f"{product.name} {product.brand or ''}")
+    document.add_text("name", " ".join(named))
+    document.add_text("kind", " ".join(_kinds(path[-1]) for path in product.category_paths))
+    document.add_text("text", " ".join(named | terms(" ".join(text))))
+    return document
+
+
+@lru_cache(maxsize=1 << 14)
+def _kinds(category: str) -> str:
+    """What a category's products are: "Laptop Bags & Cases" holds bags and cases, not laptops."""
+    phrases = _CONJUNCTION.split(_QUALIFIER.sub("", category))
+    return " ".join(stem for phrase in phrases for stem in stems(phrase)[-1:])
+
+
+def _attribute_values(product: Product) -> Iterator[tuple[str, Any]]:
+    """Each plain value, but for web addresses."""
+    for name, given in product.attributes.items():
+        for value in given if isinstance(given, list) else [given]:
+            is_address = isinstance(value, str) and value.startswith(("http://", "https://", "//"))
+            if not is_address and not isinstance(value, dict | list):
+                yield name, value

@@ -1,0 +1,111 @@
+"""An app from the config, opened: its search back end and what is known of its catalog."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from harness.catalog.columns import FIELDS
+from harness.catalog.inventory import Inventory
+from harness.config.app import AppConfig
+from harness.errors import BenchError, did_you_mean
+from harness.product import ShopProfile
+from harness.search.base import SearchBackend
+from harness.search.labels import Labels
+from harness.search.registry import open_backend
+from harness.workspace import Workspace
+
+# The signs that a currency is written with, where that isn't its code or a dollar sign.
+_SIGN_CURRENCIES = {"€": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW", "₫": "VND", "円": "JPY"}
+
+
+@dataclass(frozen=True, eq=False)
+class Shop:
+    name: str
+    config: AppConfig
+    backend: SearchBackend
+
+    @property
+    def inventory(self) -> Inventory:
+        return self.backend.inventory()
+
+    @cached_property
+    def profile(self) -> ShopProfile:
+        return ShopProfile(
+            language=self.config.language,
+            currency=self.config.currency,
+            hits_per_page=self.config.hits_per_page,
+            brands=frozenset(self.inventory.brands),
+            categories=frozenset(self.inventory.categories),
+            vocabulary=frozenset(self.inventory.vocabulary),
+        )
+
+    @cached_property
+    def brands(self) -> Labels:
+        return Labels(self.inventory.brands)
+
+    @cached_property
+    def categories(self) -> Labels:
+        return Labels(self.inventory.categories)
+
+    @cached_property
+    def filterable(self) -> Labels:
+        counts = self.inventory.attributes
+        return Labels({name: counts[name] for name in self.inventory.filterable})
+
+    @property
+    def warnings(self) -> list[str]:
+        """Sentences for the catalog's owner: rows not read in full, and fields that it lacks."""
+        inventory = self.inventory
+        lacking = {
+            "brands, so no case will name a brand": not inventory.brands,
+            "categories, so no case will ask for a category": not inventory.categories,
+            "prices, so no case will state a budget or ask a price": not inventory.priced,
+            "ids, so they are made from its products' names": not inventory.columns.get("id"),
+        }
+        gaps = [f"The catalog has no {gap}." for gap, lacks in lacking.items() if lacks]
+        return [*inventory.warnings, *self._currency_warnings(), *gaps]
+
+    def settings(self) -> dict[str, Any]:
+        """All that shapes what a model gets from a search, but for the products themselves."""
+        visible = self.config.attributes
+        return {
+            "kind": self.config.search.kind,
+            "hits_per_page": self.config.hits_per_page,
+            "attributes": None if visible is None else sorted(visible),
+            "fields": self.config.fields.named(),
+            "engine": self.backend.settings(),
+        }
+
+    def _currency_warnings(self) -> list[str]:
+        marks, currency = self.inventory.currencies, self.config.currency
+        written = {_SIGN_CURRENCIES.get(mark, mark.upper()) for mark in marks}
+        dollars = "$" in written and currency in _SIGN_CURRENCIES.values()
+        codes = {code for code in written if len(code) == 3 and code.isalpha() and code.isascii()}
+        if dollars or codes - {currency}:
+            return [
+                f"Prices are written with {', '.join(marks[:5])}, and all are taken as {currency}. "
+                "If that is wrong, set the app's `currency`."
+            ]
+        return []
+
+
+@contextmanager
+def open_shop(workspace: Workspace, app_name: str) -> Iterator[Shop]:
+    config = workspace.config.app(app_name)
+    with closing(open_backend(app_name, config, workspace)) as backend:
+        shop = Shop(app_name, config, backend)
+        _check_visible_attributes(shop)
+        yield shop
+
+
+def _check_visible_attributes(shop: Shop) -> None:
+    """A misspelt name would hide a field from every model, and nobody would know."""
+    known = [*FIELDS, *shop.inventory.attributes]
+    for name in shop.config.attributes or ():
+        if name not in known:
+            hint = did_you_mean(name, known) or f" They have: {', '.join(known[:30])}."
+            raise BenchError(
+                f"config/bench.yaml: apps.{shop.name}.attributes: products have no '{name}'.{hint}"
+            )

@@ -1,0 +1,29 @@
+"""Limits on users' tables, well above real use."""
+
+from harness.errors import BenchError
+
+MB = 1_000_000
+MAX_FILE_BYTES = 2_000 * MB
+# A JSON object around the records can't be streamed.
+MAX_WRAPPED_JSON_BYTES = 200 * MB
+MAX_RECORD_CHARACTERS = 1_000_000
+MAX_ROWS = 5_000_000
+MAX_COLUMNS = 2_000
+MAX_DEPTH = 32
+# A workbook's sheet is held whole, blanks included.
+MAX_SHEET_CELLS = 25_000_000
+_MAX_EXPANSION = 250
+_ALWAYS_UNPACKED_BYTES = 32 * MB
+
+
+def check_unpacked_size(source: object, packed: int, unpacked: int) -> None:
+    limit = min(MAX_FILE_BYTES, max(_ALWAYS_UNPACKED_BYTES, packed * _MAX_EXPANSION))
+    if unpacked > limit:
+        raise BenchError(
+            f"{source} unpacks to more than {limit // MB:,} MB, the limit for a file of its size. "
+            "If it is a real table, save it as plain CSV."
+        )
+
+
+def past_limit(where: object, limit: int, what: str) -> BenchError:
+    return BenchError(f"{where} is past the limit of {limit:,} {what}. Make it smaller.")
