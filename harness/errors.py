@@ -1,6 +1,6 @@
 """Expected failures. Each carries the exit code that the CLI gives it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -26,3 +26,9 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence, with its leading space, that names the nearest known word. Empty if none is."""
     nearest = get_close_matches(word, sorted(known), n=1, cutoff=0.5)
     return f" Did you mean '{nearest[0]}'?" if nearest else ""
+
+
+def some(names: Sequence[str], most: int = 5) -> str:
+    """The first few names for a message, and how many more there are."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

@@ -3,7 +3,10 @@
 import json
 import re
 import sys
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import TypeVar
+
+ReportT = TypeVar("ReportT")
 
 _CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _UNLIMITED_WIDTH = 400
@@ -28,6 +31,10 @@ def complain(text: str) -> None:
 
 def print_json(report: object) -> None:
     print(json.dumps(report, indent=2, allow_nan=False))
+
+
+def report(result: ReportT, as_json: bool, render: Callable[[ReportT], None]) -> None:
+    (print_json if as_json else render)(result)
 
 
 def print_table(

@@ -1,0 +1,149 @@
+"""Freezing evidence, recipes and the ratings that follow from them as a release."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from harness.digest import canonical_json, digest
+from harness.errors import BenchError, did_you_mean
+from harness.workspace import Workspace
+from tools.ratings.config import FRONTIER, OVERALL, RatingsConfig, load_config
+from tools.ratings.entries import DEFAULT_EFFORT, Entry, Estimate, Fact, Observation, Opinion
+from tools.ratings.evidence import standing, under_current_names
+from tools.ratings.facts import fact_lists
+from tools.ratings.frontier import frontier_list
+from tools.ratings.ledger import Ledger, read_ledger, write_ledger
+from tools.ratings.pool import pool_lists
+from tools.ratings.reported import reported_lists
+from tools.ratings.rows import Row
+
+RELEASE_FORMAT = 1
+Release = Mapping[str, Any]
+
+
+class ListKey(NamedTuple):
+    basis: str
+    category: str = OVERALL
+    effort: str = DEFAULT_EFFORT
+
+    @property
+    def title(self) -> str:
+        if self.basis == FRONTIER:
+            return FRONTIER
+        effort = f", {self.effort} effort" if self.basis == "pool" else ""
+        return f"{self.basis}, {self.category}{effort}"
+
+
+def compute_release(approved: Mapping[int, Entry], config: RatingsConfig) -> dict[str, Any]:
+    entries = under_current_names(approved, config)
+    results = standing(entries, Observation)
+    frontier = frontier_list(results, config)
+    lists = {ListKey(FRONTIER): frontier["models"]}
+    for category, rows in reported_lists(results, standing(entries, Estimate), config).items():
+        lists[ListKey("reported", category)] = rows
+    for effort in sorted({DEFAULT_EFFORT, *(filed.entry.effort for filed in results)}):
+        for category, rows in pool_lists(results, effort, config).items():
+            lists[ListKey("pool", category, effort)] = rows
+    body = {
+        "format_version": RELEASE_FORMAT,
+        "config": config.model_dump(mode="json"),
+        "recipe_versions": config.recipe_versions(),
+        "evidence": [key for key, entry in entries.items() if not isinstance(entry, Opinion)],
+        "lists": [key._asdict() | {"models": rows} for key, rows in lists.items()],
+        "facts": fact_lists(standing(entries, Fact)),
+        "warnings": frontier["warnings"],
+    }
+    return dict(json.loads(canonical_json(body)))
+
+
+def lists_of(release: Release) -> dict[ListKey, list[Row]]:
+    return {
+        ListKey(each["basis"], each["category"], each["effort"]): each["models"]
+        for each in release["lists"]
+    }
+
+
+def list_in(release: Release, key: ListKey) -> list[Row]:
+    lists = lists_of(release)
+    if key not in lists:
+        for position, field in enumerate(ListKey._fields):
+            known = {other[position] for other in lists if other[:position] == key[:position]}
+            if key[position] not in known:
+                hint = did_you_mean(key[position], known) or f" It has: {', '.join(sorted(known))}."
+                raise BenchError(f"The release has no such {field} as '{key[position]}'.{hint}")
+    return lists[key]
+
+
+def preview(workspace: Workspace) -> dict[str, Any]:
+    with read_ledger(workspace) as ledger:
+        return _draft(ledger, load_config(workspace))[1]
+
+
+def publish(workspace: Workspace, note: str) -> dict[str, Any]:
+    config = load_config(workspace)
+    with write_ledger(workspace) as ledger:
+        body, report = _draft(ledger, config)
+        if not body["evidence"]:
+            raise BenchError(
+                "Nothing approved is in the ledger. See `bench ratings proposals`, then approve."
+            )
+        number = ledger.add_release(body, note) if report["changed"] else report["previous"]
+        return {"release": number} | report
+
+
+def movements(before: Release | None, after: Release) -> list[Row]:
+    old_lists, moved = lists_of(before) if before else {}, []
+    new_lists = lists_of(after)
+    for key in dict.fromkeys([*new_lists, *old_lists]):
+        old, new = (
+            {row["model"]: _standing(row) for row in lists.get(key, [])}
+            for lists in (old_lists, new_lists)
+        )
+        moved += [
+            key._asdict() | {"model": model, "before": old.get(model), "after": new.get(model)}
+            for model in dict.fromkeys([*new, *old])
+            if old.get(model) != new.get(model)
+        ]
+    return moved
+
+
+def changelog(workspace: Workspace) -> dict[str, Any]:
+    with read_ledger(workspace) as ledger:
+        releases, previous = [], None
+        for release in map(ledger.release, ledger.release_numbers()):
+            head = {key: release[key] for key in ("release", "published", "note", "digest")}
+            releases.append(head | {"moved": movements(previous, release)})
+            previous = release
+        return {"writes": ledger.accepted_writes(), "releases": releases}
+
+
+def _standing(row: Row) -> Row | None:
+    return None if row["value"] is None else {"value": row["value"], "rank": row["rank"]}
+
+
+def _draft(ledger: Ledger, config: RatingsConfig) -> tuple[dict[str, Any], dict[str, Any]]:
+    approved = ledger.approved()
+    body, previous = compute_release(approved, config), None
+    for previous in map(ledger.release, ledger.release_numbers()):
+        _check_versions(previous, body)
+    warnings = list(body["warnings"])
+    if unlisted := len(approved) - len(under_current_names(approved, config)):
+        warnings.append(f"{unlisted} entries name what config/ratings.yaml no longer lists.")
+    return body, {
+        "previous": previous and previous["release"],
+        "changed": previous is None or previous["digest"] != digest(body),
+        "evidence": len(body["evidence"]),
+        "pending": len(ledger.pending()),
+        "moved": movements(previous, body),
+        "warnings": warnings,
+    }
+
+
+def _check_versions(published: Release, draft: Release) -> None:
+    for name, now in draft["recipe_versions"].items():
+        then = published["recipe_versions"].get(name)
+        if then and then["version"] == now["version"] and then["digest"] != now["digest"]:
+            raise BenchError(
+                f"config/ratings.yaml: the '{name}' recipe, or a scale that it uses, differs from "
+                f"version {now['version']} in release {published['release']}. Change its version."
+            )
