@@ -1,0 +1,1 @@
+"""Reaching models: one adapter per protocol, behind one layer of retries and limits."""

@@ -1,0 +1,154 @@
+"""Chat Completions: the protocol of OpenAI-compatible vendors and local servers."""
+
+import json
+from typing import Any
+
+from harness.completion import ErrorClass
+from harness.config.model import StructuredOutput
+from harness.providers.adapters.base import SCHEMA_NAME, ended_early, parsed_arguments, with_params
+from harness.providers.adapters.openai_sdk import OpenAIAdapter, read_usage
+from harness.providers.attempt import Attempt
+from harness.providers.error_table import classify
+from harness.providers.faults import ModelFault, Transient
+from harness.providers.types import Json, Message, Request, Stop, ToolRequest, Turn, UserMessage
+
+# DeepSeek and OpenRouter refuse a tool loop whose reasoning doesn't come back, even if empty.
+_REASONING_TEXT = ("reasoning_content", "reasoning")
+_PROVIDER_FAILED = ("error", "insufficient_system_resource", "abort")
+
+
+class ChatAdapter(OpenAIAdapter):
+    path = "/chat/completions"
+
+    def body(self, request: Request, mode: StructuredOutput) -> Json:
+        system = [{"role": "system", "content": request.system}] if request.system else []
+        body: Json = {
+            "model": self.spec.model,
+            "messages": [*system, *map(_message, request.messages)],
+            "stream": True,
+            "stream_options": {"include_usage": True},
+        }
+        if request.tools:
+            body["tools"] = [{"type": "function", "function": tool} for tool in request.tools]
+        if request.schema and mode == "schema":
+            schema = {"name": SCHEMA_NAME, "schema": request.schema, "strict": True}
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        elif request.schema and mode == "json":
+            body["response_format"] = {"type": "json_object"}
+        if self.spec.effort:
+            body["reasoning_effort"] = self.spec.effort
+        return with_params(body, self.spec)
+
+    async def stream(self, body: Json, attempt: Attempt) -> Turn:
+        reader = _Reader(attempt)
+        async with await self.events(body) as chunks:
+            async for chunk in chunks:
+                reader.read(chunk)
+        return reader.turn()
+
+    def whole(self, answer: Json, attempt: Attempt) -> Turn:
+        reader = _Reader(attempt)
+        choices = [choice | {"delta": choice["message"]} for choice in answer["choices"]]
+        reader.read(answer | {"choices": choices})
+        return reader.turn()
+
+
+def _message(message: Message) -> Any:
+    if isinstance(message, UserMessage):
+        return {"role": "user", "content": message.text}
+    if isinstance(message, Turn):
+        return message.echo or {"role": "assistant", "content": message.text}
+    return {"role": "tool", "tool_call_id": message.request.id, "content": message.content}
+
+
+class _Reader:
+    def __init__(self, attempt: Attempt) -> None:
+        self._attempt = attempt
+        self._text: list[str] = []
+        self._calls: list[Json] = []
+        self._call_at: dict[int | None, Json] = {}
+        self._reasoning: Json = {}
+        self._finish_reason: str | None = None
+
+    def read(self, chunk: Json) -> None:
+        attempt = self._attempt
+        attempt.resolved_model = chunk.get("model") or attempt.resolved_model
+        if usage := chunk.get("usage"):
+            attempt.usage = read_usage(usage, "prompt", "completion") or attempt.usage
+        for choice in chunk.get("choices") or ():
+            if choice.get("index"):  # only the first of several candidates is the answer
+                continue
+            if choice.get("error"):
+                raise classify(None, choice["error"])
+            self._finish_reason = choice.get("finish_reason") or self._finish_reason
+            if delta := choice.get("delta"):
+                self._read_delta(delta)
+
+    def _read_delta(self, delta: Json) -> None:
+        text = delta.get("content") or delta.get("refusal")
+        if isinstance(text, list):  # Mistral sends blocks, with its thinking among them
+            text = "".join(block["text"] for block in text if block["type"] == "text")
+        if text:
+            self._text.append(text)
+            self._attempt.saw_text(text)
+            if len(delta) == 1:
+                return
+        for fragment in delta.get("tool_calls") or ():
+            self._read_call(fragment)
+        for key in _REASONING_TEXT:
+            if isinstance(thought := delta.get(key), str):
+                self._reasoning[key] = self._reasoning.get(key, "") + thought
+                self._attempt.output_characters += len(thought)
+        for detail in delta.get("reasoning_details") or ():
+            _add_detail(self._reasoning.setdefault("reasoning_details", []), detail)
+
+    def _read_call(self, fragment: Json) -> None:
+        index, call_id = fragment.get("index"), fragment.get("id")
+        function = fragment.get("function") or {}
+        call = self._call_at.get(index)
+        # Some servers give every call the same index, or none, and only a new id marks the next.
+        if call is None or (call_id and call_id != call["id"] and function.get("name")):
+            call = self._call_at[index] = {
+                "id": call_id or f"call_{len(self._calls)}",
+                "type": "function",
+                "function": {"name": "", "arguments": ""},
+            }
+            self._calls.append(call)
+        if "extra_content" in fragment:  # Gemini's thought signature
+            call["extra_content"] = fragment["extra_content"]
+        call["function"]["name"] = call["function"]["name"] or function.get("name") or ""
+        arguments = function.get("arguments") or ""
+        arguments = arguments if isinstance(arguments, str) else json.dumps(arguments)
+        call["function"]["arguments"] += arguments
+        self._attempt.output_characters += len(arguments)
+
+    def turn(self) -> Turn:
+        reason = self._finish_reason
+        if reason is None:
+            raise ended_early()
+        if reason in _PROVIDER_FAILED:
+            raise Transient(f"the provider ended the answer with '{reason}'")
+        if reason == "content_filter":
+            raise ModelFault(ErrorClass.FILTERED, "the provider's content filter ended the answer")
+        text = "".join(self._text)
+        requests = tuple(ToolRequest(call["id"], **call["function"]) for call in self._calls)
+        echo: Json = {"role": "assistant", "content": text, **self._reasoning}
+        if self._calls:
+            echo |= {"content": text or None, "tool_calls": self._calls}
+        for call in self._calls:
+            # Local servers parse the history, and would refuse the model's own broken arguments.
+            if parsed_arguments(call["function"]["arguments"]) is None:
+                call["function"]["arguments"] = "{}"
+        return Turn(text, requests, Stop.LENGTH if reason == "length" else Stop.END, echo)
+
+
+def _add_detail(details: list[Json], piece: Json) -> None:
+    """OpenRouter streams one block of reasoning in pieces, and its signature covers the whole."""
+    last = details[-1] if details else {}
+    same_block = all(last.get(key) == piece.get(key) for key in ("type", "index"))
+    if not last or not same_block or "data" in piece:
+        details.append(dict(piece))
+        return
+    for key, value in piece.items():
+        if value:
+            last[key] = (last.get(key) or "") + value if key in ("text", "summary") else value

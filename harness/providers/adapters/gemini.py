@@ -1,0 +1,216 @@
+"""Gemini's generateContent API."""
+
+import warnings
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from typing import Any, cast
+
+import httpx2
+from google import genai
+from google.genai import errors, types
+
+from harness.completion import ErrorClass
+from harness.config.model import StructuredOutput
+from harness.errors import BenchError
+from harness.providers.adapters.base import ended_early, key_of, merged, sdk_environment
+from harness.providers.attempt import Attempt, checked_usage
+from harness.providers.error_table import classify
+from harness.providers.faults import BadRequest, Fault, ModelFault, ModelStopped
+from harness.providers.spec import ModelSpec
+from harness.providers.types import Json, Request, Stop, ToolRequest, Turn, UserMessage
+from harness.usage import Usage
+from harness.validation import validated
+
+_BLOCKED = frozenset(
+    {"SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "LANGUAGE", "ESCALATION"}
+)
+_STOPS = {"STOP": Stop.END, "MAX_TOKENS": Stop.LENGTH, "CONTINUATION": Stop.LENGTH}
+# Either would make the SDK send further billed requests of its own.
+_NOTHING_AUTOMATIC = {
+    "automatic_function_calling": {"disable": True},
+    "automatic_continuation": False,
+}
+
+# The SDK warns of each finish reason that is newer than itself. They become faults below.
+warnings.filterwarnings("ignore", r".* is not a valid \w+", module=r"google\.genai")
+
+
+class GeminiAdapter:
+    def __init__(self, spec: ModelSpec, http: httpx2.AsyncClient) -> None:
+        self.spec = spec
+        self._settings = _settings(spec)
+        http.event_hooks["response"].append(_drop_comments)
+        options = types.HttpOptions(
+            base_url=spec.endpoint,
+            # Preview models and the `-latest` aliases are not on v1.
+            api_version="v1beta",
+            httpx_async_client=http,
+            retry_options=types.HttpRetryOptions(attempts=1),
+            extra_body=spec.params.get("extra_body"),
+        )
+        with sdk_environment(spec, "GOOGLE_", "GEMINI_"):
+            self.sdk = genai.Client(vertexai=False, api_key=key_of(spec), http_options=options)
+
+    def body(self, request: Request, mode: StructuredOutput) -> Json:
+        config: Json = {"system_instruction": request.system or None}
+        if request.tools:
+            declarations = [
+                {
+                    "name": tool["name"],
+                    "description": tool["description"],
+                    "parameters_json_schema": tool["parameters"],
+                }
+                for tool in request.tools
+            ]
+            config["tools"] = [{"function_declarations": declarations}]
+        if request.schema and mode != "prompt":
+            config["response_mime_type"] = "application/json"
+        if request.schema and mode == "schema":
+            config["response_json_schema"] = request.schema
+        return {"contents": _contents(request), "config": config | self._settings}
+
+    async def stream(self, body: Json, attempt: Attempt) -> Turn:
+        chunks = await self.sdk.aio.models.generate_content_stream(
+            model=self.spec.model,
+            contents=body["contents"],
+            config=body["config"] | _NOTHING_AUTOMATIC,
+        )
+        reader = _Reader(attempt)
+        async with aclosing(cast(Any, chunks)):
+            async for chunk in chunks:
+                reader.read(chunk)
+        return reader.turn()
+
+    def whole(self, answer: types.GenerateContentResponse, attempt: Attempt) -> Turn:
+        """Read an answer that came in one piece, as in a batch."""
+        reader = _Reader(attempt)
+        reader.read(answer)
+        return reader.turn()
+
+    def explain(self, error: Exception) -> Fault | None:
+        if isinstance(error, errors.APIError):
+            return classify(error.code, error.details, httpx2.Headers(_headers(error)))
+        return None
+
+
+def _headers(error: errors.APIError) -> Any:
+    return getattr(error.response, "headers", None)
+
+
+def _settings(spec: ModelSpec) -> Json:
+    """`effort` and `params`, which here are fields of the SDK's GenerateContentConfig."""
+    params = {key: value for key, value in spec.params.items() if key != "extra_body"}
+    source = f"config/bench.yaml: models.{spec.name}.params"
+    given = validated(types.GenerateContentConfig, params, source).model_dump(exclude_none=True)
+    if spec.effort is None:
+        return given
+    if not spec.effort.isalpha():
+        raise BenchError(f"config/bench.yaml: models.{spec.name}.effort must be a word, like low.")
+    return merged({"thinking_config": {"thinking_level": spec.effort.upper()}}, given)
+
+
+def _contents(request: Request) -> list[types.Content]:
+    contents: list[types.Content] = []
+    given_ids: set[str | None] = set()
+    for message in request.messages:
+        if isinstance(message, UserMessage):
+            contents.append(types.Content(role="user", parts=[types.Part(text=message.text)]))
+        elif isinstance(message, Turn):
+            parts = message.echo or [types.Part(text=message.text)]
+            contents.append(types.Content(role="model", parts=parts))
+            given_ids = {part.function_call.id for part in parts if part.function_call}
+        else:
+            call = message.request
+            response = types.FunctionResponse(
+                id=call.id if call.id in given_ids else None,
+                name=call.name,
+                response={"error" if message.is_error else "output": message.content},
+            )
+            # One turn's results all go in one message.
+            earlier = contents.pop().parts if contents[-1].role == "user" else None
+            parts = [*(earlier or ()), types.Part(function_response=response)]
+            contents.append(types.Content(role="user", parts=parts))
+    return contents
+
+
+class _Reader:
+    def __init__(self, attempt: Attempt) -> None:
+        self._attempt = attempt
+        self._parts: list[types.Part] = []
+        self._finish_reason: str | None = None
+
+    def read(self, chunk: types.GenerateContentResponse) -> None:
+        attempt = self._attempt
+        attempt.resolved_model = chunk.model_version or attempt.resolved_model
+        blocked = chunk.prompt_feedback and chunk.prompt_feedback.block_reason
+        for candidate in (chunk.candidates or ())[:1]:
+            if candidate.finish_reason:
+                self._finish_reason = candidate.finish_reason.value
+            for part in (candidate.content and candidate.content.parts) or ():
+                self._parts.append(part)
+                if part.text and not part.thought:
+                    attempt.saw_text(part.text)
+        if chunk.usage_metadata:
+            attempt.usage = _usage(chunk.usage_metadata) or attempt.usage
+        attempt.usage_is_final = bool(blocked or self._finish_reason)
+        if blocked:
+            raise ModelFault(ErrorClass.FILTERED, f"the prompt was blocked: {blocked.value}")
+
+    def turn(self) -> Turn:
+        stop = _stop(self._finish_reason)
+        calls = [part.function_call for part in self._parts if part.function_call]
+        requests = tuple(
+            ToolRequest(call.id or f"call_{number}", call.name or "", call.args or {})
+            for number, call in enumerate(calls)
+        )
+        text = "".join(part.text for part in self._parts if part.text and not part.thought)
+        # A stream often closes with an empty part, which is refused unless it bears a signature.
+        echo = [part for part in self._parts if part.text != "" or part.thought_signature]
+        return Turn(text, requests, stop, echo)
+
+
+def _stop(reason: str | None) -> Stop:
+    if reason is None:
+        raise ended_early()
+    if reason in _STOPS:
+        return _STOPS[reason]
+    said = f"the answer stopped with '{reason}'"
+    if reason == "MISSING_THOUGHT_SIGNATURE":
+        raise BadRequest(f"The request was refused ({said})")
+    if reason == "PUP_LIMITED_DISABLED":
+        raise ModelStopped(f"The account is suspended. Take it up with Google ({said})")
+    raise ModelFault(ErrorClass.FILTERED if reason in _BLOCKED else ErrorClass.OTHER, said)
+
+
+def _usage(counts: types.GenerateContentResponseUsageMetadata) -> Usage | None:
+    thoughts = counts.thoughts_token_count or 0
+    return checked_usage(
+        (counts.prompt_token_count or 0) + (counts.tool_use_prompt_token_count or 0),
+        counts.cached_content_token_count,
+        0,
+        0,
+        (counts.candidates_token_count or 0) + thoughts,
+        thoughts,
+    )
+
+
+async def _drop_comments(response: httpx2.Response) -> None:
+    """The SDK takes a proxy's keep-alive line (`: ping`) for broken JSON."""
+    is_plain = "content-encoding" not in response.headers
+    if is_plain and "event-stream" in response.headers.get("content-type", ""):
+        response.stream = _WithoutComments(cast(httpx2.AsyncByteStream, response.stream))
+
+
+class _WithoutComments(httpx2.AsyncByteStream):
+    def __init__(self, stream: httpx2.AsyncByteStream) -> None:
+        self._stream = stream
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        unfinished = b""
+        async for chunk in self._stream:
+            *lines, unfinished = (unfinished + chunk).split(b"\n")
+            yield b"".join(line + b"\n" for line in lines if not line.startswith(b":"))
+        yield unfinished
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()

@@ -1,0 +1,191 @@
+"""Anthropic's Messages API."""
+
+from typing import Any, cast
+
+import anthropic
+import httpx2
+
+from harness.completion import ErrorClass
+from harness.config.model import StructuredOutput
+from harness.providers.adapters.base import (
+    ended_early,
+    json_bytes,
+    key_of,
+    parsed_arguments,
+    sdk_environment,
+    with_params,
+)
+from harness.providers.attempt import Attempt, checked_usage
+from harness.providers.error_table import classify
+from harness.providers.faults import Fault, ModelFault
+from harness.providers.spec import ModelSpec
+from harness.providers.types import Json, Request, Stop, ToolRequest, Turn, UserMessage
+from harness.usage import Usage
+
+# The API requires a limit, and thinking counts against it.
+_MAX_TOKENS = 16_384
+_FAULTS = {
+    "refusal": ErrorClass.FILTERED,
+    "model_context_window_exceeded": ErrorClass.CONTEXT_OVERFLOW,
+    "schema_enforcement_failed": ErrorClass.OTHER,
+    "pause_turn": ErrorClass.OTHER,
+}
+# Each kind of delta adds to one field of its block.
+_FIELDS = {
+    "text_delta": "text",
+    "thinking_delta": "thinking",
+    "signature_delta": "signature",
+    "input_json_delta": "partial_json",
+}
+_Events = anthropic.AsyncStream[object]
+
+
+class MessagesAdapter:
+    def __init__(self, spec: ModelSpec, http: httpx2.AsyncClient) -> None:
+        self.spec = spec
+        with sdk_environment(spec, "ANTHROPIC_"):
+            self.sdk = anthropic.AsyncAnthropic(
+                api_key=key_of(spec),
+                base_url=spec.endpoint,
+                http_client=http,
+                max_retries=0,
+                timeout=None,
+                open_telemetry=False,
+            )
+
+    def body(self, request: Request, mode: StructuredOutput) -> Json:
+        body: Json = {
+            "model": self.spec.model,
+            "max_tokens": _MAX_TOKENS,
+            "messages": _messages(request),
+            "stream": True,
+        }
+        if request.system:
+            body["system"] = request.system
+        if request.tools:
+            body["tools"] = [
+                {
+                    "name": tool["name"],
+                    "description": tool["description"],
+                    "input_schema": tool["parameters"],
+                }
+                for tool in request.tools
+            ]
+        if request.schema and mode == "schema":
+            body["output_config"] = {"format": {"type": "json_schema", "schema": request.schema}}
+        if self.spec.effort:
+            body.setdefault("output_config", {})["effort"] = self.spec.effort
+        return with_params(body, self.spec)
+
+    async def stream(self, body: Json, attempt: Attempt) -> Turn:
+        events = await self.sdk.post(
+            "/v1/messages",
+            content=json_bytes(body),
+            cast_to=object,
+            stream=True,
+            stream_cls=_Events,
+        )
+        reader = _Reader(attempt)
+        async with events:
+            async for event in cast(anthropic.AsyncStream[Any], events):
+                reader.read(event)
+        if not reader.is_complete:
+            raise ended_early()
+        return _turn(list(reader.blocks.values()), reader.stop_reason)
+
+    def whole(self, answer: Json, attempt: Attempt) -> Turn:
+        """Read an answer that came in one piece, as in a batch."""
+        attempt.usage = _usage(answer.get("usage") or {})
+        attempt.resolved_model = answer.get("model")
+        return _turn(answer["content"], answer.get("stop_reason"))
+
+    def explain(self, error: Exception) -> Fault | None:
+        if isinstance(error, anthropic.APIStatusError):
+            return classify(error.status_code, error.body or error.message, error.response.headers)
+        return None
+
+
+def _messages(request: Request) -> list[Json]:
+    messages: list[Json] = []
+    results: list[Json] = []
+    for message in request.messages:
+        if isinstance(message, UserMessage):
+            messages.append({"role": "user", "content": message.text})
+        elif isinstance(message, Turn):
+            messages.append({"role": "assistant", "content": message.echo or message.text})
+            results = []
+        else:
+            if not results:  # one turn's results all go in one message
+                messages.append({"role": "user", "content": results})
+            result = {"tool_use_id": message.request.id, "content": message.content}
+            results.append({"type": "tool_result", **result, "is_error": message.is_error})
+    return messages
+
+
+class _Reader:
+    def __init__(self, attempt: Attempt) -> None:
+        self.blocks: dict[int, Json] = {}
+        self.stop_reason: str | None = None
+        self.is_complete = False
+        self._attempt = attempt
+        self._counts: Json = {}
+
+    def read(self, event: Json) -> None:
+        kind = event.get("type")
+        if kind == "content_block_delta":
+            self._extend(self.blocks[event["index"]], event["delta"])
+        elif kind == "content_block_start":
+            self.blocks[event["index"]] = event["content_block"]
+        elif kind == "message_start":
+            self._attempt.resolved_model = event["message"].get("model")
+            self._count(event["message"].get("usage"), is_final=False)
+        elif kind == "message_delta":
+            self.stop_reason = event["delta"].get("stop_reason") or self.stop_reason
+            self._count(event.get("usage"), is_final=True)
+        elif kind == "message_stop":
+            self.is_complete = True
+
+    def _extend(self, block: Json, delta: Json) -> None:
+        field = _FIELDS.get(delta["type"])
+        if field and (piece := delta[field]):
+            block[field] = (block.get(field) or "") + piece
+            if field == "text":
+                self._attempt.saw_text(piece)
+            elif field != "signature":
+                self._attempt.output_characters += len(piece)
+
+    def _count(self, usage: Json | None, is_final: bool) -> None:
+        """Later counts are running totals, and leave out or null what they don't update."""
+        if usage:
+            self._counts |= {key: value for key, value in usage.items() if value is not None}
+            self._attempt.usage = _usage(self._counts)
+            self._attempt.usage_is_final = is_final
+
+
+def _usage(counts: Json) -> Usage | None:
+    read = counts.get("cache_read_input_tokens") or 0
+    written = counts.get("cache_creation_input_tokens") or 0
+    return checked_usage(
+        (counts.get("input_tokens") or 0) + read + written,
+        read,
+        written,
+        (counts.get("cache_creation") or {}).get("ephemeral_1h_input_tokens"),
+        counts.get("output_tokens"),
+        (counts.get("output_tokens_details") or {}).get("thinking_tokens"),
+    )
+
+
+def _turn(blocks: list[Json], stop_reason: str | None) -> Turn:
+    if stop_reason in _FAULTS:
+        raise ModelFault(_FAULTS[stop_reason], f"the answer stopped with '{stop_reason}'")
+    requests = []
+    for block in blocks:
+        if block["type"] == "tool_use":
+            written = block.pop("partial_json", "")
+            block["input"] = parsed_arguments(written) or block.get("input") or {}
+            requests.append(ToolRequest(block["id"], block["name"], written or block["input"]))
+    text = "".join(block["text"] for block in blocks if block["type"] == "text")
+    # The API can send a blank text block, but refuses to take one back.
+    echo = [block for block in blocks if block["type"] != "text" or block["text"].strip()]
+    stop = Stop.LENGTH if stop_reason == "max_tokens" else Stop.END
+    return Turn(text, tuple(requests), stop, echo)

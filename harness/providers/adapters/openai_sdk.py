@@ -1,0 +1,64 @@
+"""The OpenAI SDK, as both of its protocols use it."""
+
+from abc import ABC, abstractmethod
+from typing import Any, cast
+
+import httpx2
+import openai
+
+from harness.providers.adapters.base import json_bytes, key_of, sdk_environment
+from harness.providers.attempt import Attempt, checked_usage
+from harness.providers.error_table import classify
+from harness.providers.faults import Fault
+from harness.providers.spec import ModelSpec
+from harness.providers.types import Json, Turn
+from harness.usage import Usage
+
+_Events = openai.AsyncStream[object]
+
+
+class OpenAIAdapter(ABC):
+    path: str
+
+    def __init__(self, spec: ModelSpec, http: httpx2.AsyncClient) -> None:
+        self.spec = spec
+        with sdk_environment(spec, "OPENAI_"):
+            self.sdk = openai.AsyncOpenAI(
+                api_key=key_of(spec),
+                base_url=spec.endpoint,
+                http_client=http,
+                max_retries=0,
+                timeout=None,
+            )
+
+    async def events(self, body: Json) -> openai.AsyncStream[Any]:
+        """Events as plain dicts, which cost a third less than the SDK's typed ones."""
+        events = await self.sdk.post(
+            self.path, content=json_bytes(body), cast_to=object, stream=True, stream_cls=_Events
+        )
+        return cast(openai.AsyncStream[Any], events)
+
+    def explain(self, error: Exception) -> Fault | None:
+        if isinstance(error, openai.APIStatusError):
+            return classify(error.status_code, error.body or error.message, error.response.headers)
+        if isinstance(error, openai.APIError) and error.body:
+            return classify(None, error.body)
+        return None
+
+    @abstractmethod
+    def whole(self, answer: Json, attempt: Attempt) -> Turn:
+        """Read an answer that came in one piece, as in a batch."""
+
+
+def read_usage(usage: Json | None, sent: str, received: str) -> Usage | None:
+    """`sent` and `received` are the protocol's words for input and output."""
+    if not usage or usage.get(f"{received}_tokens") is None:
+        return None
+    cache = usage.get(f"{sent}_tokens_details") or {}
+    total_input, output = usage.get(f"{sent}_tokens") or 0, usage[f"{received}_tokens"]
+    reasoning = (usage.get(f"{received}_tokens_details") or {}).get("reasoning_tokens") or 0
+    # xAI counts reasoning beside the output, where OpenAI counts it inside. The total tells which.
+    if reasoning > output or usage.get("total_tokens") == total_input + output + reasoning:
+        output += reasoning
+    read = cache.get("cached_tokens") or usage.get("prompt_cache_hit_tokens")
+    return checked_usage(total_input, read, cache.get("cache_write_tokens"), 0, output, reasoning)

@@ -1,0 +1,110 @@
+"""OpenAI's Responses API."""
+
+from collections.abc import Iterator
+
+from harness.completion import ErrorClass
+from harness.config.model import StructuredOutput
+from harness.providers.adapters.base import SCHEMA_NAME, ended_early, parsed_arguments, with_params
+from harness.providers.adapters.openai_sdk import OpenAIAdapter, read_usage
+from harness.providers.attempt import Attempt
+from harness.providers.error_table import classify
+from harness.providers.faults import ModelFault
+from harness.providers.types import Json, Request, Stop, ToolRequest, Turn, UserMessage
+
+_VISIBLE = ("response.output_text.delta", "response.refusal.delta")
+_TERMINAL = ("response.completed", "response.incomplete", "response.failed")
+
+
+class ResponsesAdapter(OpenAIAdapter):
+    path = "/responses"
+
+    def body(self, request: Request, mode: StructuredOutput) -> Json:
+        body: Json = {
+            "model": self.spec.model,
+            "input": list(_items(request)),
+            "stream": True,
+            "store": False,
+        }
+        if request.system:
+            body["instructions"] = request.system
+        if request.tools:
+            # Left unsaid, `strict` is on here alone, and these models would see another schema.
+            body["tools"] = [
+                {"type": "function", **tool, "strict": False} for tool in request.tools
+            ]
+        if request.schema and mode == "schema":
+            schema = {"name": SCHEMA_NAME, "schema": request.schema, "strict": True}
+            body["text"] = {"format": {"type": "json_schema", **schema}}
+        elif request.schema and mode == "json":
+            body["text"] = {"format": {"type": "json_object"}}
+        if self.spec.effort:
+            body["reasoning"] = {"effort": self.spec.effort}
+        return with_params(body, self.spec)
+
+    async def stream(self, body: Json, attempt: Attempt) -> Turn:
+        items: list[Json] = []
+        text: list[str] = []
+        final = None
+        async with await self.events(body) as events:
+            async for event in events:
+                kind = event.get("type")
+                if kind in _VISIBLE and event["delta"]:
+                    text.append(event["delta"])
+                    attempt.saw_text(event["delta"])
+                elif "delta" in event:
+                    attempt.output_characters += len(event["delta"])
+                elif kind == "response.output_item.done":
+                    items.append(event["item"])
+                elif kind in _TERMINAL:
+                    final = {"status": kind.removeprefix("response.")} | event["response"]
+                elif kind == "error":
+                    raise classify(None, event)
+        if final is None:
+            raise ended_early()
+        turn = self.whole(final | {"output": items or final.get("output")}, attempt)
+        turn.text = turn.text or "".join(text)
+        return turn
+
+    def whole(self, answer: Json, attempt: Attempt) -> Turn:
+        attempt.usage = read_usage(answer.get("usage"), "input", "output")
+        attempt.resolved_model = answer.get("model")
+        stop = _stop(answer)
+        items = answer.get("output") or []
+        calls = [item for item in items if item["type"] == "function_call"]
+        requests = tuple(
+            ToolRequest(call["call_id"], call["name"], call["arguments"]) for call in calls
+        )
+        for call in calls:
+            # Local servers parse the history, and would refuse the model's own broken arguments.
+            if parsed_arguments(call["arguments"]) is None:
+                call["arguments"] = "{}"
+        texts = (_text(item) for item in items if item["type"] == "message")
+        return Turn("\n".join(filter(None, texts)), requests, stop, items)
+
+
+def _items(request: Request) -> Iterator[Json]:
+    for message in request.messages:
+        if isinstance(message, UserMessage):
+            yield {"role": "user", "content": message.text}
+        elif isinstance(message, Turn):
+            yield from message.echo or [{"role": "assistant", "content": message.text}]
+        else:
+            output = {"call_id": message.request.id, "output": message.content}
+            yield {"type": "function_call_output", **output}
+
+
+def _text(message: Json) -> str:
+    parts = message.get("content") or ()
+    return "".join(part.get("text") or part.get("refusal") or "" for part in parts)
+
+
+def _stop(answer: Json) -> Stop:
+    if answer.get("status") == "failed":
+        raise classify(None, answer.get("error") or "the response failed")
+    if answer.get("status") != "incomplete":
+        return Stop.END
+    reason = (answer.get("incomplete_details") or {}).get("reason")
+    if reason == "max_output_tokens":
+        return Stop.LENGTH
+    error_class = ErrorClass.FILTERED if reason == "content_filter" else ErrorClass.OTHER
+    raise ModelFault(error_class, f"the answer is incomplete: {reason}")

@@ -1,0 +1,130 @@
+"""What surrounds every request: room under the limits, a timeout, retries, and the bill."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import httpx2
+
+from harness.config.run import RunConfig
+from harness.pricing import price_usage
+from harness.progress import Tally
+from harness.providers.attempt import Attempt, current_attempt
+from harness.providers.faults import Fault, ModelFault, RateLimited, Transient
+from harness.providers.limits import Lane
+from harness.providers.retry import with_retries
+from harness.providers.spec import ModelSpec
+from harness.providers.types import Turn
+from harness.usage import Charge
+
+T = TypeVar("T")
+OnCharge = Callable[[Charge], object]
+Send = Callable[[Attempt], Awaitable[Turn]]
+# Names the fault behind an exception from an SDK, or returns None when it knows of none.
+Explain = Callable[[Exception], Fault | None]
+
+_LONGEST_MESSAGE = 600
+
+
+class Caller:
+    def __init__(self, spec: ModelSpec, run: RunConfig, lane: Lane, explain: Explain) -> None:
+        self.spec = spec
+        self.run = run
+        self._lane = lane
+        self._explain = explain
+        # The tokens of recent requests: what a tokens-per-minute cap expects of the next.
+        self._usual_tokens = 2000
+
+    async def call(self, send: Send, on_charge: OnCharge | None, tally: Tally | None) -> Turn:
+        """The turn that `send` reads, with its usage, cost and times filled in."""
+        tally = tally or Tally()
+        tries = 0
+
+        async def try_once() -> Turn:
+            nonlocal tries
+            tries += 1
+            return await self._try(send, tries > 1, on_charge, tally)
+
+        return await with_retries(try_once, self.run.backoff, tally)
+
+    async def guarded(self, work: Awaitable[T], timeout: float) -> T:
+        """Await `work`. Whatever goes wrong comes out as a fault, with no secret in its text."""
+        try:
+            async with asyncio.timeout(timeout):
+                return await work
+        except TimeoutError:
+            raise Transient(f"no complete answer within {timeout:g} s") from None
+        except Exception as error:
+            fault = error if isinstance(error, Fault) else self._explain(error)
+            fault = fault or Transient(_describe(error))
+            fault.message = _one_line(self.spec.scrub(fault.message))
+            fault.args = (fault.message,)
+            raise fault from None
+
+    async def _try(
+        self, send: Send, is_retry: bool, on_charge: OnCharge | None, tally: Tally
+    ) -> Turn:
+        expected_tokens = self._usual_tokens
+        await self._lane.enter(expected_tokens, is_retry, tally)
+        attempt = Attempt()
+        token = current_attempt.set(attempt)
+        turn = None
+        try:
+            turn = await self.guarded(send(attempt), self.run.timeout)
+            self._lane.served()
+        except RateLimited as refusal:
+            wait = refusal.retry_after or self.run.backoff.initial
+            self._lane.refused(min(wait, self.run.backoff.max), is_retry)
+            raise
+        except ModelFault as fault:
+            fault.usage = attempt.reported_usage
+            fault.cost_usd = self._cost(attempt) if attempt.accepted else None
+            raise
+        finally:
+            current_attempt.reset(token)
+            charge = self._charge(attempt, failed=turn is None) if attempt.accepted else None
+            self._lane.leave(self._count_tokens(charge) - expected_tokens)
+            if charge and on_charge:
+                on_charge(charge)
+        turn.usage = attempt.reported_usage
+        turn.cost_usd = charge.cost_usd if charge and not charge.estimated else self._cost(attempt)
+        turn.resolved_model = attempt.resolved_model
+        turn.ttfb_ms = attempt.elapsed_ms(attempt.first_byte_at)
+        turn.ttft_ms = attempt.elapsed_ms(attempt.first_text_at)
+        turn.duration_ms = attempt.elapsed_ms(attempt.last_byte_at) or 0.0
+        return turn
+
+    def _cost(self, attempt: Attempt) -> float | None:
+        priced = price_usage(self.spec, attempt.reported_usage)
+        return attempt.reported_cost_usd if priced is None else priced
+
+    def _charge(self, attempt: Attempt, failed: bool) -> Charge:
+        # What passes between an agent and its own model can't be guessed from outside.
+        if attempt.reported_usage or self.spec.is_remote_agent:
+            cost = self._cost(attempt)
+            return Charge(attempt.reported_usage, cost, attempt.resolved_model, failed)
+        usage = attempt.estimated_usage()
+        cost = price_usage(self.spec, usage)
+        return Charge(usage, cost, attempt.resolved_model, failed, estimated=True)
+
+    def _count_tokens(self, charge: Charge | None) -> int:
+        if charge is None:
+            return 0
+        if charge.usage is None:
+            return self._usual_tokens
+        tokens = charge.usage.input_tokens + charge.usage.output_tokens
+        self._usual_tokens = (self._usual_tokens + tokens) // 2
+        return tokens
+
+
+def _describe(error: BaseException) -> str:
+    """An SDK says only "Connection error", and keeps what happened in the cause."""
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, httpx2.TransportError):
+        cause = cause.__cause__
+    return f"network error: {cause}" if cause else f"unreadable answer: {error!r}"
+
+
+def _one_line(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _LONGEST_MESSAGE else f"{line[:_LONGEST_MESSAGE]}…"

@@ -1,0 +1,92 @@
+"""Calling a model: what the runner, the judges and the case author all use."""
+
+import pkgutil
+from collections import defaultdict
+from contextlib import AsyncExitStack
+from typing import Self
+
+import httpx2
+
+from harness.config.run import RunConfig
+from harness.errors import BenchError
+from harness.pricing import has_price
+from harness.progress import Tally
+from harness.providers.adapters.base import Adapter
+from harness.providers.caller import Caller, Explain, OnCharge
+from harness.providers.faults import BadRequest
+from harness.providers.limits import Account
+from harness.providers.registry import PROVIDERS
+from harness.providers.spec import ModelSpec
+from harness.providers.structured import LOOSER, bare_json, is_about_the_format, prepared
+from harness.providers.transport import http_client
+from harness.providers.types import Request, Turn
+
+
+class Client:
+    def __init__(self, adapter: Adapter, caller: Caller) -> None:
+        self.spec = caller.spec
+        self.adapter = adapter
+        self.caller = caller
+        self.structured_output = caller.spec.structured_output
+
+    async def complete(
+        self, request: Request, *, on_charge: OnCharge | None = None, tally: Tally | None = None
+    ) -> Turn:
+        """One streamed answer, or ModelFault, or ModelStopped.
+
+        `on_charge` hears of every request that the provider accepted, failed and cancelled ones
+        too. `tally` has its `retries` and `waiting` kept up to date, and nothing else.
+        """
+        mode = self.structured_output
+        body = self.adapter.body(prepared(request, mode), mode)
+        try:
+            turn = await self.caller.call(
+                lambda attempt: self.adapter.stream(body, attempt), on_charge, tally
+            )
+        except BadRequest as refusal:
+            if not (request.schema and mode in LOOSER and is_about_the_format(refusal.message)):
+                raise
+            if self.structured_output == mode:  # unless a request beside this one got here first
+                self.structured_output = LOOSER[mode]
+            return await self.complete(request, on_charge=on_charge, tally=tally)
+        if request.schema:
+            turn.text = bare_json(turn.text)
+        return turn
+
+
+class Clients:
+    """The clients of one command. Those of one account share its limits."""
+
+    def __init__(self, run: RunConfig) -> None:
+        self._run = run
+        self._clients: dict[str, Client] = {}
+        self._accounts: defaultdict[str, Account] = defaultdict(Account)
+        self._connections = AsyncExitStack()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._connections.aclose()
+
+    def get(self, spec: ModelSpec) -> Client:
+        """The first call for a provider imports its SDK, so get every client before timing any."""
+        if spec.name not in self._clients:
+            if spec.provider not in PROVIDERS:
+                raise BenchError(
+                    f"'{spec.name}' is a whole agent, not a model, so it can't judge or author."
+                )
+            http = self.connect(spec)
+            adapter = pkgutil.resolve_name(PROVIDERS[spec.provider].adapter)(spec, http)
+            self._clients[spec.name] = Client(adapter, self.caller(spec, adapter.explain))
+        return self._clients[spec.name]
+
+    def connect(self, spec: ModelSpec) -> httpx2.AsyncClient:
+        spec.check_key()
+        has_price(spec)  # loads the price list now, and not while other requests are being timed
+        http = http_client(spec)
+        self._connections.push_async_callback(http.aclose)
+        return http
+
+    def caller(self, spec: ModelSpec, explain: Explain = lambda _: None) -> Caller:
+        return Caller(spec, self._run, self._accounts[spec.account].lane(spec), explain)

@@ -1,0 +1,129 @@
+"""How many requests an account takes at once, and how fast.
+
+Nothing is held back until a provider says 429. An account then behaves like a shared link under
+TCP: each model has its own window, which shrinks to what was being served and creeps up again.
+One window for the whole account would let a slow model fill it, or a refused one close it.
+"""
+
+import asyncio
+import math
+from collections import deque
+from time import monotonic
+
+from harness.progress import Tally
+from harness.providers.spec import ModelSpec
+
+# At the limit, about one request in twenty probes for more room.
+_GROWTH_PER_SUCCESS = 0.05
+# Slots that a starved model may take from a busier one, before it must be served again.
+_CLAIMS = 2
+
+
+class Pacer:
+    """Spaces requests evenly, so that no stretch of time sees more than its share of a cap."""
+
+    def __init__(self) -> None:
+        self.per_minute = math.inf
+        self._free_at = 0.0
+        self._queue = asyncio.Lock()
+
+    async def take(self, amount: float) -> None:
+        async with self._queue:
+            while (wait := self._free_at - monotonic()) > 0:
+                await asyncio.sleep(wait)
+            self._free_at = monotonic()
+            self.add(amount)
+
+    def add(self, amount: float) -> None:
+        self._free_at += amount * 60 / self.per_minute
+
+
+class Account:
+    def __init__(self) -> None:
+        self.requests = Pacer()
+        self.tokens = Pacer()
+        self.lanes: dict[str, Lane] = {}
+        self.is_capped = False
+
+    def lane(self, spec: ModelSpec) -> "Lane":
+        """The model's lane. The lowest cap that any of an account's models names holds for all."""
+        self.requests.per_minute = min(self.requests.per_minute, spec.rpm or math.inf)
+        self.tokens.per_minute = min(self.tokens.per_minute, spec.tpm or math.inf)
+        self.is_capped |= bool(spec.rpm or spec.tpm)
+        return self.lanes.setdefault(spec.model or spec.name, Lane(self))
+
+
+class Lane:
+    """One model's share of an account."""
+
+    def __init__(self, account: Account) -> None:
+        self.window = math.inf
+        self.in_flight = 0
+        self._account = account
+        self._waiting: deque[asyncio.Future[None]] = deque()
+        self._is_paused = False
+        self._was_served = False
+        self._claims = 0
+
+    async def enter(self, tokens: int, is_retry: bool, tally: Tally) -> None:
+        """Wait for room. Every `enter` that returns needs a `leave`."""
+        if self._has_room() and not self._waiting and not self._account.is_capped:
+            self.in_flight += 1
+            return
+        admitted = asyncio.get_running_loop().create_future()
+        # A retry goes first, or the same request could be the one refused every time.
+        self._waiting.insert(0 if is_retry else len(self._waiting), admitted)
+        self._admit()
+        tally.waiting += 1
+        try:
+            await admitted
+            await self._account.tokens.take(tokens)
+            await self._account.requests.take(1)
+        except asyncio.CancelledError:
+            if not admitted.cancelled():
+                self.leave(0)
+            raise
+        finally:
+            tally.waiting -= 1
+
+    def leave(self, unforeseen_tokens: int) -> None:
+        self._account.tokens.add(unforeseen_tokens)
+        self.in_flight -= 1
+        self._admit()
+
+    def served(self) -> None:
+        self.window += _GROWTH_PER_SUCCESS
+        self._was_served = True
+        self._claims = _CLAIMS
+
+    def refused(self, wait: float, is_retry: bool) -> None:
+        """Called on a 429, before `leave`."""
+        others = self.in_flight - 1
+        self._shrink(others)
+        if not others and self._was_served:
+            # Even one at a time is too fast. A model that is never served isn't paused, so that
+            # its requests use up their attempts together and it is found dead sooner.
+            self._was_served = False
+            self._is_paused = True
+            asyncio.get_running_loop().call_later(wait, self._resume)
+        busiest = max(self._account.lanes.values(), key=lambda lane: lane.in_flight)
+        if is_retry and self._claims and busiest.in_flight > self.in_flight:
+            self._claims -= 1
+            busiest._shrink(min(busiest.window, busiest.in_flight) - 1)
+
+    def _shrink(self, window: float) -> None:
+        self.window = max(1, min(self.window, window))
+
+    def _resume(self) -> None:
+        self._is_paused = False
+        self._admit()
+
+    def _has_room(self) -> bool:
+        return self.in_flight + 1 <= self.window and not self._is_paused
+
+    def _admit(self) -> None:
+        while self._waiting and self._has_room():
+            admitted = self._waiting.popleft()
+            if not admitted.cancelled():
+                self.in_flight += 1
+                admitted.set_result(None)

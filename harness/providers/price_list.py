@@ -1,0 +1,77 @@
+"""Finding a model in the list prices that genai-prices bundles. Nothing here uses the network."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from harness.providers.types import Json
+
+if TYPE_CHECKING:
+    from genai_prices.types import ModelInfo, Provider
+
+# Endings that name a release of a model, rather than another model.
+_RELEASE = re.compile(
+    r"(?:[-@](?:latest|preview|\d{8}|\d{4}|\d{4}-\d\d-\d\d|\d\d-\d\d|\d\d-\d{4}|0\d\d))+$"
+)
+_RATES = {
+    "input": "input_mtok",
+    "output": "output_mtok",
+    "cached_input": "cache_read_mtok",
+    "cache_write": "cache_write_mtok",
+}
+
+
+class Listing(NamedTuple):
+    provider: "Provider"
+    model: "ModelInfo"
+
+
+@cache
+def find_listing(price_list: str | None, model: str) -> Listing | None:
+    """`price_list` is a provider's id in genai-prices, or the URL of its API."""
+    if price_list is None:
+        return None
+    from genai_prices.data_snapshot import get_snapshot
+
+    provider_id, url = (None, price_list) if "://" in price_list else (price_list, None)
+    name = model.lower().removeprefix("models/")
+    try:
+        listing = Listing(*get_snapshot().find_provider_model(name, None, provider_id, url))
+    except LookupError:
+        return None
+    return listing if _is_the_same_model(name, listing.model) else None
+
+
+def describe_listing(price_list: str | None, model: str) -> Json | None:
+    """Which entry prices the model, and its plain rates today, for the record."""
+    listing = find_listing(price_list, model)
+    if listing is None:
+        return None
+    from genai_prices import __version__
+
+    prices = listing.model.get_prices(datetime.now(UTC))
+    rates = {name: getattr(prices, key) for name, key in _RATES.items()}
+    return {
+        "source": f"genai-prices {__version__}",
+        "id": f"{listing.provider.id}/{listing.model.id}",
+        **{name: float(getattr(rate, "base", rate)) for name, rate in rates.items() if rate},
+    }
+
+
+def _is_the_same_model(name: str, listed: "ModelInfo") -> bool:
+    """Many entries match by prefix, and would price `x-1-pro` or `x-10` as `x-1`."""
+    if not listed.is_match(f"{name}-another") and not listed.is_match(f"another-{name}"):
+        return True
+    known = {_RELEASE.sub("", each.lower()) for each in (listed.id, *_names(listed.match))}
+    return _RELEASE.sub("", name) in known
+
+
+def _names(clause: Any) -> Iterator[str]:
+    for value in vars(clause).values():
+        if isinstance(value, str):
+            yield value.strip("-@/")
+        else:
+            for inner in value:
+                yield from _names(inner)

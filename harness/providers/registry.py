@@ -1,0 +1,92 @@
+"""The providers that config can name, and the vendors that need no config."""
+
+from typing import NamedTuple
+
+from harness.config.model import StructuredOutput
+
+
+class Provider(NamedTuple):
+    # "module:class", imported on first use, since each SDK takes up to a second and a half.
+    adapter: str
+    # The vendor whose address and key variable are the defaults.
+    vendor: str | None = None
+    batches: str | None = None
+
+
+class Vendor(NamedTuple):
+    provider: str
+    base_url: str
+    url_variables: tuple[str, ...]
+    key_variables: tuple[str, ...] = ()
+    # Its id in genai-prices.
+    price_list: str | None = None
+    structured_output: StructuredOutput = "schema"
+
+
+_ADAPTERS = "harness.providers.adapters"
+_BATCHES = "harness.providers.batch"
+
+PROVIDERS = {
+    "openai": Provider(
+        f"{_ADAPTERS}.responses:ResponsesAdapter", "openai", f"{_BATCHES}.openai_jobs:OpenAIJobs"
+    ),
+    "openai-compatible": Provider(
+        f"{_ADAPTERS}.chat:ChatAdapter", None, f"{_BATCHES}.openai_jobs:OpenAIJobs"
+    ),
+    "anthropic": Provider(
+        f"{_ADAPTERS}.messages:MessagesAdapter",
+        "anthropic",
+        f"{_BATCHES}.anthropic_jobs:AnthropicJobs",
+    ),
+    "google": Provider(
+        f"{_ADAPTERS}.gemini:GeminiAdapter", "google", f"{_BATCHES}.gemini_jobs:GeminiJobs"
+    ),
+}
+# Whole agents that run elsewhere. They answer a case, and can't serve as a judge or an author.
+AGENT_PROVIDERS = ("http", "agent-studio")
+BASELINE = "baseline"
+OLLAMA = "ollama"
+OLLAMA_PORT = 11434
+
+VENDORS = {
+    "openai": Vendor(
+        "openai", "https://api.openai.com/v1", ("OPENAI_BASE_URL",), ("OPENAI_API_KEY",), "openai"
+    ),
+    "anthropic": Vendor(
+        "anthropic",
+        "https://api.anthropic.com",
+        ("ANTHROPIC_BASE_URL",),
+        ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"),
+        "anthropic",
+    ),
+    "google": Vendor(
+        "google",
+        "https://generativelanguage.googleapis.com",
+        ("GOOGLE_GEMINI_BASE_URL",),
+        ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
+        "google",
+    ),
+    OLLAMA: Vendor("openai-compatible", f"http://127.0.0.1:{OLLAMA_PORT}/v1", ("OLLAMA_HOST",)),
+    "openrouter": Vendor(
+        "openai-compatible",
+        "https://openrouter.ai/api/v1",
+        ("OPENROUTER_BASE_URL", "OPENROUTER_API_BASE"),
+        ("OPENROUTER_API_KEY",),
+        "openrouter",
+    ),
+    "deepseek": Vendor(
+        "openai-compatible",
+        "https://api.deepseek.com",
+        ("DEEPSEEK_BASE_URL", "DEEPSEEK_API_BASE"),
+        ("DEEPSEEK_API_KEY",),
+        "deepseek",
+        structured_output="json",
+    ),
+    "xai": Vendor(
+        "openai-compatible",
+        "https://api.x.ai/v1",
+        ("XAI_BASE_URL", "XAI_API_BASE"),
+        ("XAI_API_KEY",),
+        "x-ai",
+    ),
+}

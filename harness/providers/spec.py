@@ -1,0 +1,89 @@
+"""Everything that is known about one model before it is called."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from harness.config.model import Price, StructuredOutput
+from harness.providers.access import Access, scrubbed, secrets_in, without_secrets
+from harness.providers.price_list import describe_listing
+from harness.providers.registry import AGENT_PROVIDERS, BASELINE
+from harness.providers.types import Json
+
+_STORED_AS_THEY_ARE = ("name", "provider", "model", "vendor", "endpoint", "effort", "price_list")
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    name: str
+    provider: str
+    model: str = ""
+    # Who makes the model, as far as its name and address tell. A judge's family.
+    vendor: str = ""
+    # The base URL, less any login and query.
+    endpoint: str | None = None
+    effort: str | None = None
+    params: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    # The user's own price. Without one, the model is looked up in `price_list`.
+    price: Price | None = None
+    price_list: str | None = None
+    billed_ratio: Mapping[str, float] = field(default_factory=dict, hash=False)
+    structured_output: StructuredOutput = "schema"
+    # Models with the same account share its caps and its rate limits.
+    account: str = ""
+    rpm: float | None = None
+    tpm: float | None = None
+    access: Access = field(default_factory=Access, repr=False, compare=False)
+
+    @property
+    def is_baseline(self) -> bool:
+        return self.provider == BASELINE
+
+    @property
+    def is_remote_agent(self) -> bool:
+        return self.provider in AGENT_PROVIDERS
+
+    def check_key(self) -> None:
+        """Raise a BenchError that names the variable to set, if one is needed and missing."""
+        self.access.key(self.name)
+        self.access.filled_headers(self.name)
+
+    def scrub(self, text: str) -> str:
+        return scrubbed(text, [*self.access.secrets(), *secrets_in(self.params)])
+
+    def behaviour(self) -> Json:
+        """What shapes the answers, and so may not change on resume.
+
+        A model's address, key, caps and price may. An agent's address is all that names it.
+        """
+        settings = {
+            "provider": self.provider,
+            "model": self.model,
+            "effort": self.effort,
+            "params": without_secrets(self.params),
+        }
+        if self.is_remote_agent:
+            address = urlsplit(self.endpoint or "")
+            settings["agent"] = f"{address.hostname}{address.path}"
+        return settings
+
+    def to_json(self) -> Json:
+        """Holds no key, header or login, and not the name of a key's variable."""
+        return {key: getattr(self, key) for key in _STORED_AS_THEY_ARE} | {
+            "params": without_secrets(self.params),
+            "price": self.price and self.price.model_dump(exclude_none=True),
+            "list_price": None if self.price else describe_listing(self.price_list, self.model),
+            "billed_ratio": dict(self.billed_ratio),
+        }
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        """Good for comparing and pricing. To call a model, resolve its name from config."""
+        given = {key: stored[key] for key in _STORED_AS_THEY_ARE if key in stored}
+        return cls(
+            **{"name": "", "provider": ""} | given,
+            params=stored.get("params") or {},
+            price=Price.model_validate(stored["price"]) if stored.get("price") else None,
+            billed_ratio=stored.get("billed_ratio") or {},
+        )

@@ -1,0 +1,71 @@
+"""Getting an answer in JSON from any model, in the strictest way that it takes."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from harness.config.model import StructuredOutput
+from harness.errors import BenchError
+from harness.providers.types import Json, Request, UserMessage
+
+LOOSER: dict[StructuredOutput, StructuredOutput] = {"schema": "json", "json": "prompt"}
+
+_PORTABLE_KEYWORDS = ("type", "description", "enum")
+_DEEPEST_SCHEMA = 10
+_ABOUT_THE_FORMAT = re.compile(
+    r"response.?format|json.?(schema|object|mode)|text\.format|output_(config\.)?format"
+    r"|structured.output|response.?(schema|mime)",
+    re.IGNORECASE,
+)
+_WRAPPED = re.compile(r"(?:<think>.*?</think>)?[^{`]*(?:```\w*\s*)?(\{.*\})[^}]*", re.DOTALL)
+
+
+def prepared(request: Request, mode: StructuredOutput) -> Request:
+    """The request with a portable schema, spelt out in words where the provider won't hold it."""
+    if request.schema is None:
+        return request
+    schema = _portable(request.schema, request.schema.get("$defs", {}), 0)
+    if mode == "schema":
+        return replace(request, schema=schema)
+    # OpenAI's JSON mode looks for the word "JSON" in the messages, not in the instructions.
+    ask = f"Answer with one JSON object and nothing else. Its JSON Schema: {json.dumps(schema)}"
+    *earlier, last = request.messages
+    if isinstance(last, UserMessage):
+        messages = [*earlier, UserMessage(f"{last.text}\n\n{ask}")]
+    else:
+        messages = [*earlier, last, UserMessage(ask)]
+    return replace(request, schema=schema, messages=messages)
+
+
+def is_about_the_format(refusal: str) -> bool:
+    return bool(_ABOUT_THE_FORMAT.search(refusal))
+
+
+def bare_json(text: str) -> str:
+    """The object alone, where a model has put a code fence or a sentence around it."""
+    found = _WRAPPED.fullmatch(text.strip())
+    return found[1] if found else text
+
+
+def _portable(schema: Mapping[str, Any], definitions: Mapping[str, Any], depth: int) -> Json:
+    """No references and no bounds, with every field required. The caller validates the answer."""
+    if depth > _DEEPEST_SCHEMA:
+        raise BenchError(f"An answer's schema may nest {_DEEPEST_SCHEMA} levels. Flatten it.")
+    if "$ref" in schema:
+        schema = {**definitions[schema["$ref"].rpartition("/")[2]], **schema}
+    portable = {key: schema[key] for key in _PORTABLE_KEYWORDS if key in schema}
+    if "const" in schema:
+        portable["enum"] = [schema["const"]]
+    if "items" in schema:
+        portable["items"] = _portable(schema["items"], definitions, depth + 1)
+    if options := schema.get("anyOf") or schema.get("oneOf"):
+        portable["anyOf"] = [_portable(each, definitions, depth + 1) for each in options]
+    if "properties" in schema:
+        fields = schema["properties"]
+        portable["properties"] = {
+            name: _portable(field, definitions, depth + 1) for name, field in fields.items()
+        }
+        portable |= {"required": list(fields), "additionalProperties": False}
+    return portable

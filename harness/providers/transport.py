@@ -1,0 +1,111 @@
+"""The HTTP connection under every SDK.
+
+The SDKs accept any httpx2 client. This one sends through aiohttp, which takes half the CPU per
+stream, and it is the one place that sees a request leave and its first body byte arrive.
+"""
+
+from base64 import b64encode
+from collections.abc import AsyncIterator
+from time import perf_counter
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+import httpx2
+
+from harness.providers.attempt import Attempt, current_attempt
+from harness.providers.spec import ModelSpec
+
+# The SDKs insist on a key. A header that carries this one is never sent.
+NO_KEY = "no-key-is-configured"
+
+_TIMEOUT = aiohttp.ClientTimeout(total=None, sock_connect=15)
+# Shorter than the 5 s after which common servers drop an idle connection.
+_KEEP_ALIVE_SECONDS = 4
+
+
+def http_client(spec: ModelSpec) -> httpx2.AsyncClient:
+    """Follows no redirect, which could carry a key elsewhere. The retry layer sets the timeout."""
+    return httpx2.AsyncClient(transport=_Transport(spec), timeout=None, trust_env=False)
+
+
+class _Transport(httpx2.AsyncBaseTransport):
+    def __init__(self, spec: ModelSpec) -> None:
+        home = httpx2.URL(spec.endpoint or "")
+        self._host = home.host
+        self._query = dict(spec.access.query) or None
+        self._headers = {
+            name.lower(): value for name, value in spec.access.filled_headers(spec.name).items()
+        }
+        if spec.access.login:
+            login = b64encode(":".join(spec.access.login).encode()).decode()
+            self._headers["authorization"] = f"Basic {login}"
+        is_direct = home.host in ("127.0.0.1", "localhost", "::1") or proxy_bypass(home.host)
+        self._proxy = None if is_direct else getproxies().get(home.scheme)
+        self._ssl = httpx2.create_ssl_context() if home.scheme == "https" else True
+        self._session: aiohttp.ClientSession | None = None
+
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        if request.url.host != self._host:
+            raise httpx2.UnsupportedProtocol(f"refused to follow a link to {request.url.host}")
+        headers = {
+            name: value for name, value in request.headers.items() if not value.endswith(NO_KEY)
+        }
+        headers.pop("transfer-encoding", None)
+        body = await request.aread()
+        session = self._session or self._open_session()
+        attempt = current_attempt.get() or Attempt()
+        attempt.request_bytes = len(body)
+        attempt.sent_at = perf_counter()
+        try:
+            response = await session.request(
+                request.method,
+                str(request.url),
+                params=self._query,
+                headers=headers | self._headers,
+                data=body or None,
+                allow_redirects=False,
+                proxy=self._proxy,
+            )
+        except (aiohttp.ClientError, OSError) as error:
+            raise httpx2.ConnectError(str(error) or type(error).__name__) from error
+        attempt.accepted = 200 <= response.status < 300
+        return httpx2.Response(
+            response.status, headers=response.raw_headers, stream=_Body(response, attempt)
+        )
+
+    def _open_session(self) -> aiohttp.ClientSession:
+        # No limit on connections: a wait for one would be counted as the model's latency.
+        connector = aiohttp.TCPConnector(
+            limit=0, ssl=self._ssl, keepalive_timeout=_KEEP_ALIVE_SECONDS
+        )
+        self._session = aiohttp.ClientSession(
+            connector=connector,
+            timeout=_TIMEOUT,
+            auto_decompress=False,
+            cookie_jar=aiohttp.DummyCookieJar(),
+        )
+        return self._session
+
+    async def aclose(self) -> None:
+        if self._session:
+            await self._session.close()
+
+
+class _Body(httpx2.AsyncByteStream):
+    def __init__(self, response: aiohttp.ClientResponse, attempt: Attempt) -> None:
+        self._response = response
+        self._attempt = attempt
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        attempt = self._attempt
+        try:
+            while chunk := await self._response.content.readany():
+                attempt.last_byte_at = perf_counter()
+                if attempt.first_byte_at is None:
+                    attempt.first_byte_at = attempt.last_byte_at
+                yield chunk
+        except (aiohttp.ClientError, OSError) as error:
+            raise httpx2.ReadError("the connection was cut in mid-answer") from error
+
+    async def aclose(self) -> None:
+        self._response.release()

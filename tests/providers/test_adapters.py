@@ -1,0 +1,215 @@
+import json
+from base64 import b64encode
+from dataclasses import replace
+
+import pytest
+
+from harness.providers.types import Request, Stop, ToolResult, UserMessage
+from harness.usage import Usage
+from tests.support.llm_server import Answer, Raw
+from tests.support.model_calls import HELLO, PRICE, complete, spec_of, with_clients
+
+TOOL = {
+    "name": "search_index",
+    "description": "Search.",
+    "parameters": {"type": "object", "properties": {"query": {"type": "string"}}},
+}
+SHOPPING = Request("Help the shopper.", [UserMessage("a kettle")], [TOOL])
+
+
+def two_turns(entry):
+    async def loop(clients):
+        client = clients.get(spec_of(entry))
+        first = await client.complete(SHOPPING)
+        results = [ToolResult(call, f"hits for {call.id}") for call in first.tool_requests]
+        await client.complete(replace(SHOPPING, messages=[*SHOPPING.messages, first, *results]))
+        return first
+
+    return with_clients(loop)
+
+
+def arguments(call):
+    return json.loads(call.arguments) if isinstance(call.arguments, str) else call.arguments
+
+
+def chunk(delta, finish_reason=None, **more):
+    return {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}], **more}
+
+
+def test_an_answer_has_its_text_tokens_cost_and_model(server, protocol):
+    usage = Usage(1000, cached_input_tokens=400, output_tokens=300, reasoning_tokens=200)
+    text = "Two kettles\u2028fit: 水壶"
+    server.queue(Answer(text, usage=usage, reasoning="Hmm.", resolved_model="fake-1-0101"))
+    charges = []
+
+    turn = complete(server.entry(protocol, price=PRICE), charges=charges)
+
+    assert (turn.text, turn.stop, turn.resolved_model) == (text, Stop.END, "fake-1-0101")
+    assert turn.usage == usage
+    assert turn.cost_usd == pytest.approx((600 * 2 + 400 * 0.2 + 300 * 10) / 1e6)
+    assert 0 < turn.ttfb_ms <= turn.ttft_ms <= turn.duration_ms
+    assert [(c.usage, c.cost_usd, c.failed, c.estimated) for c in charges] == [
+        (usage, turn.cost_usd, False, False)
+    ]
+    assert (server.requests[0].system, server.requests[0].query) == ("Be brief.", "Hello")
+
+
+def test_the_first_byte_is_of_the_body_and_the_first_text_follows_the_reasoning(server, protocol):
+    server.queue(Answer("Yes.", reasoning="Hmm.", delay=0.05, gap=0.01))
+    turn = complete(server.entry(protocol))
+    assert turn.ttfb_ms >= 49  # the headers came at once
+    assert turn.ttft_ms >= 59
+
+
+def test_a_turn_with_no_text_has_no_time_to_first_text(server, protocol):
+    assert complete(server.entry(protocol), SHOPPING).ttft_ms is None
+
+
+def test_parallel_calls_and_sealed_reasoning_go_back(server, protocol):
+    calls = [("search_index", {"query": "kettle"}), ("search_index", {"query": "thé"})]
+    server.queue(Answer("Looking.", calls, reasoning="Hmm."))
+
+    first = two_turns(server.entry(protocol))
+
+    assert [(call.name, arguments(call)) for call in first.tool_requests] == calls
+    assert len({call.id for call in first.tool_requests}) == 2
+    second = server.requests[1]
+    assert second.turn == 2
+    assert second.tool_results == [f"hits for {call.id}" for call in first.tool_requests]
+    sealed = {
+        "openai-compatible": '"reasoning_content": "Hmm."',
+        "openai": '"encrypted_content": "sealed:Hmm."',
+        "anthropic": '"thinking": "Hmm.", "signature": "sealed:Hmm."',
+        "google": f'"thoughtSignature": "{b64encode(b"sealed:Hmm.").decode()}"',
+    }
+    assert sealed[protocol] in json.dumps(second.body)
+    if protocol in ("anthropic", "google"):  # both results are in one message
+        assert len(second.body.get("messages") or second.body["contents"]) == 3
+
+
+@pytest.mark.parametrize("protocol", ["openai-compatible", "openai", "anthropic"])
+def test_broken_arguments_reach_the_caller_but_not_the_history(server, protocol):
+    server.queue(Answer(calls=[("search_index", '{"query": "unfinished')]))
+    first = two_turns(server.entry(protocol))
+    assert first.tool_requests[0].arguments == '{"query": "unfinished'
+    assert "unfinished" not in json.dumps(server.requests[1].body)
+
+
+def test_half_a_surrogate_pair_can_be_echoed(server, protocol):
+    server.queue(Answer("Broken \ud83d", [("search_index", {"query": "kettle"})]))
+    two_turns(server.entry(protocol))
+    assert server.requests[1].turn == 2
+
+
+def test_nothing_is_sampled_forced_or_stored_unless_configured(server, protocol):
+    complete(server.entry(protocol), SHOPPING)
+    body = server.requests[0].body
+    sent = json.dumps(body).lower()
+    assert not any(word in sent for word in ("temperature", "effort", "thinking", "choice"))
+    assert server.requests[0].tools == ["search_index"]
+    if protocol == "openai":
+        assert (body["store"], body["tools"][0]["strict"]) == (False, False)
+
+
+def test_effort_and_params_are_passed_through(server, protocol):
+    params = {"temperature": 0, "extra_body": {"labels": {"team": "search"}}}
+    complete(server.entry(protocol, effort="low", params=params))
+    body = server.requests[0].body
+    expected = {
+        "openai-compatible": '"reasoning_effort": "low"',
+        "openai": '"reasoning": {"effort": "low"}',
+        "anthropic": '"output_config": {"effort": "low"}',
+        "google": '"LOW"',
+    }
+    assert expected[protocol] in json.dumps(body)
+    assert body.get("generationConfig", body)["temperature"] == 0
+    assert body["labels"] == {"team": "search"}
+
+
+def test_params_merge_at_depth_and_null_removes(server):
+    params = {"reasoning": {"summary": "auto"}, "store": None}
+    complete(server.entry("openai", effort="low", params=params))
+    body = server.requests[0].body
+    assert body["reasoning"] == {"effort": "low", "summary": "auto"}
+    assert "store" not in body
+
+
+def test_a_cut_off_answer_says_so(server, protocol):
+    server.queue(Answer("Half of", stop="length"))
+    turn = complete(server.entry(protocol))
+    assert (turn.text, turn.stop) == ("Half of", Stop.LENGTH)
+
+
+def test_without_usage_the_turn_is_unknown_and_the_charge_an_estimate(server, protocol):
+    server.queue(Answer("x" * 400, usage=None))
+    charges = []
+    turn = complete(server.entry(protocol, price=PRICE), charges=charges)
+    assert (turn.usage, turn.cost_usd) == (None, None)
+    (charge,) = charges
+    assert (charge.estimated, charge.failed, charge.usage.output_tokens) == (True, False, 100)
+    assert charge.cost_usd > 100 * 10 / 1e6
+
+
+def test_anthropic_cache_writes_are_part_of_the_input(server):
+    usage = Usage(1000, 500, cache_write_tokens=300, cache_write_1h_tokens=100, output_tokens=9)
+    server.queue(Answer("Hi", usage=usage))
+    assert complete(server.entry("anthropic")).usage == usage
+
+
+@pytest.mark.parametrize(
+    ("reported", "expected"),
+    [
+        # xAI: reasoning beside the output
+        (
+            {"completion_tokens": 50, "total_tokens": 180},
+            Usage(100, output_tokens=80, reasoning_tokens=30),
+        ),
+        # DeepSeek: reasoning inside the output, and its own name for cache reads
+        (
+            {"completion_tokens": 50, "total_tokens": 150, "prompt_cache_hit_tokens": 64},
+            Usage(100, 64, output_tokens=50, reasoning_tokens=30),
+        ),
+        ({"completion_tokens": 50, "prompt_tokens": 0}, None),
+        ({"completion_tokens": 50, "prompt_cache_hit_tokens": 101}, None),
+        ({"completion_tokens": None}, None),
+    ],
+)
+def test_compatible_vendors_count_in_their_own_ways(server, reported, expected):
+    usage = {"prompt_tokens": 100, "completion_tokens_details": {"reasoning_tokens": 30}} | reported
+    server.queue(Raw([chunk({"content": "Hi"}, "stop", usage=usage)]))
+    assert complete(server.entry()).usage == expected
+
+
+def test_calls_that_share_an_index_are_told_apart_by_id(server):
+    def call(call_id, query):
+        function = {"name": "search_index", "arguments": json.dumps({"query": query})}
+        return chunk({"tool_calls": [{"index": 0, "id": call_id, "function": function}]})
+
+    server.queue(Raw([call("a", "kettle"), call("b", "toaster"), chunk({}, "tool_calls")]))
+    calls = complete(server.entry()).tool_requests
+    assert [(c.id, arguments(c)["query"]) for c in calls] == [("a", "kettle"), ("b", "toaster")]
+
+
+def test_openrouter_reasoning_details_go_back_whole(server):
+    def detail(**fields):
+        return chunk({"reasoning_details": [{"type": "reasoning.text", "index": 0, **fields}]})
+
+    call = {"index": 0, "id": "a", "function": {"name": "search_index", "arguments": "{}"}}
+    pieces = [detail(text="Let me "), detail(text="look."), detail(signature="sealed")]
+    server.queue(Raw([*pieces, chunk({"tool_calls": [call]}, "tool_calls")]))
+    two_turns(server.entry())
+    assert server.requests[1].body["messages"][2]["reasoning_details"] == [
+        {"type": "reasoning.text", "index": 0, "text": "Let me look.", "signature": "sealed"}
+    ]
+
+
+def test_a_refusal_in_words_is_the_reply(server):
+    server.queue(Raw([chunk({"refusal": "I can't help."}, "stop")]))
+    assert complete(server.entry()).text == "I can't help."
+
+
+def test_gemini_ignores_keep_alive_comments(server):
+    candidate = {"content": {"parts": [{"text": "Hi"}]}, "finishReason": "STOP"}
+    server.queue(Raw([b": keep-alive\n\n", {"candidates": [candidate]}]))
+    assert complete(server.entry("google"), HELLO).text == "Hi"
+    assert len(server.requests) == 1

@@ -1,0 +1,39 @@
+"""Calling a model from a test, through the real client."""
+
+import asyncio
+
+from harness.config.bench import Config
+from harness.config.run import RunConfig
+from harness.providers.client import Clients
+from harness.providers.resolve import resolve_model
+from harness.providers.types import Request, UserMessage
+
+HELLO = Request("Be brief.", [UserMessage("Hello")])
+PRICE = {"input": 2, "cached_input": 0.2, "output": 10}
+
+
+def spec_of(entry, name="model"):
+    """`entry` is an entry of `models`, or VENDOR/ID."""
+    if isinstance(entry, str):
+        return resolve_model(entry, Config())
+    return resolve_model(name, Config.model_validate({"models": {name: entry}}))
+
+
+def with_clients(work, **run):
+    """The result of `await work(clients)`. There is no backoff unless `run` asks for it."""
+
+    async def main():
+        async with Clients(RunConfig.model_validate({"backoff": {"initial": 0}} | run)) as clients:
+            return await work(clients)
+
+    return asyncio.run(main())
+
+
+def complete(entry, request=HELLO, charges=None, tally=None, **run):
+    on_charge = None if charges is None else charges.append
+    return with_clients(
+        lambda clients: clients.get(spec_of(entry)).complete(
+            request, on_charge=on_charge, tally=tally
+        ),
+        **run,
+    )
