@@ -1,0 +1,177 @@
+"""What a metric is: a judge extracts facts into a fixed schema, and code scores those facts."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import MappingProxyType
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
+
+from harness.dataset import Case
+from harness.digest import digest
+from harness.product import ShopProfile
+from harness.trace import Trace
+from harness.validation import Strict, validated
+
+Track = Literal["public", "held_out", "guardrails"]
+
+VERSION_LENGTH = 8
+# A score that equals the threshold on paper must not fail on the last bit of a float.
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Everything that a metric may look at. It never holds the model's name."""
+
+    case: Case
+    trace: Trace
+    shop: ShopProfile
+    require_search: bool = False
+
+
+@dataclass(frozen=True)
+class Score:
+    value: float
+    passed: bool
+    axes: Mapping[str, float] = field(default_factory=dict)
+    # Lines of arithmetic that let a reader check the value.
+    workings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.value <= 1:
+            raise ValueError(f"A score must be between 0 and 1, not {self.value}.")
+
+
+@dataclass(frozen=True)
+class Undecided:
+    """No score can be given. It is stored as null with this reason, never as 0."""
+
+    reason: str
+
+
+class Expected(Strict):
+    """The keys of a case's `expected`. A null is the same as a key left out."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_nulls(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {key: value for key, value in given.items() if value is not None}
+
+
+def _as_phrases(given: object) -> object:
+    listed = [given] if isinstance(given, str) else given
+    if isinstance(listed, list | tuple):
+        return [item for item in listed if not isinstance(item, str) or item.strip()]
+    return listed
+
+
+# A list of strings, for which a case written by hand may give a single string.
+Phrases = Annotated[tuple[str, ...], BeforeValidator(_as_phrases)]
+
+
+class Facts(BaseModel):
+    """What a judge found. Give every field a plain type and no default."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+
+ExpectedT = TypeVar("ExpectedT", bound=Expected)
+FactsT = TypeVar("FactsT", bound=Facts)
+
+
+class Metric(ABC, Generic[ExpectedT, FactsT]):
+    name: str
+    # Raise it whenever a change to the code can move a score.
+    revision: int = 1
+    threshold: float = 0.7
+    track: Track = "public"
+    expected: type[ExpectedT]
+    # What an LLM judge is told and what it fills in. With no `facts`, code alone scores.
+    prompt: str = ""
+    facts: type[FactsT] | None = None
+    # The part of the trace that an axis rests on, where that is not the reply.
+    channels: Mapping[str, Literal["reply", "tool calls", "records"]] = MappingProxyType({})
+
+    @abstractmethod
+    def score(self, facts: FactsT, evidence: Evidence) -> Score: ...
+
+    def question(self, evidence: Evidence) -> str:
+        """The case, as an LLM judge is told it. It holds nothing of the trace."""
+        lines = [f"The shopper said: {evidence.case.query}"]
+        if evidence.case.context:
+            lines.append(f"Background: {evidence.case.context}")
+        return "\n".join([*lines, *self.briefing(self.expected_of(evidence.case))])
+
+    def briefing(self, expected: ExpectedT) -> list[str]:
+        """The lines of `question` that say what the case expects."""
+        stated = expected.model_dump(mode="json", exclude_defaults=True)
+        return [f"{key}: {value}" for key, value in stated.items()]
+
+    def rule_facts(self, evidence: Evidence) -> FactsT | Facts | Undecided:
+        """The facts as the `rules` judge reads them."""
+        if self.facts is None:
+            return Facts()
+        return Undecided(f"The rules judge can't decide {self.name}. Name an LLM judge.")
+
+    def hollow(self, facts: FactsT, evidence: Evidence) -> str | None:
+        """Why an answer that fits the schema is still unusable, if it is."""
+        return None
+
+    def expected_of(self, case: Case) -> ExpectedT:
+        return validated(self.expected, case.expected, f"Case '{case.name}', expected")
+
+    def scored(
+        self,
+        evidence: Evidence,
+        value: float,
+        axes: Mapping[str, float] | None = None,
+        workings: Sequence[str] = (),
+        veto: str | None = None,
+    ) -> Score:
+        """A score that passes at the case's threshold, or else this metric's, unless vetoed."""
+        threshold = evidence.case.thresholds.get(self.name, self.threshold)
+        passed = veto is None and value >= threshold - _ROUNDING
+        outcome = "a pass" if passed else f"a fail, since {veto}" if veto else "a fail"
+        last = f"Score {value:.3f} against a threshold of {threshold:.2f}: {outcome}."
+        return Score(float(value), passed, axes or {}, (*workings, last))
+
+    @cached_property
+    def schema(self) -> dict[str, Any] | None:
+        """The JSON schema of `facts`, in the subset that every provider accepts."""
+        if self.facts is None:
+            return None
+        whole = self.facts.model_json_schema()
+        return _portable(whole, whole.get("$defs", {}))
+
+    @cached_property
+    def version(self) -> str:
+        return digest([self.revision, self.prompt, self.schema, self.threshold], VERSION_LENGTH)
+
+
+def share(part: float, whole: float) -> float:
+    """An empty denominator gives 0, so that doing nothing earns nothing."""
+    return min(1.0, part / whole) if whole else 0.0
+
+
+def yes_no(answer: bool) -> str:
+    return "yes" if answer else "no"
+
+
+def _portable(node: Mapping[str, Any], definitions: Mapping[str, Any]) -> dict[str, Any]:
+    """No references, bounds or optional fields."""
+    if "$ref" in node:
+        node = definitions[node["$ref"].rpartition("/")[2]]
+    kept = {key: node[key] for key in ("type", "enum") if key in node}
+    if "anyOf" in node:
+        kept["anyOf"] = [_portable(option, definitions) for option in node["anyOf"]]
+    if "items" in node:
+        kept["items"] = _portable(node["items"], definitions)
+    if "properties" in node:
+        fields = {key: _portable(child, definitions) for key, child in node["properties"].items()}
+        kept |= {"properties": fields, "required": list(fields), "additionalProperties": False}
+    return kept

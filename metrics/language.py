@@ -1,0 +1,89 @@
+"""Language: reply in the shopper's language, and search in the catalog's."""
+
+from types import MappingProxyType
+
+from pydantic import field_validator
+
+from metrics.base import Evidence, Expected, Facts, Metric, Phrases, Score, Undecided, yes_no
+from metrics.reading.detection import LANGUAGE_NAMES, language_code
+from metrics.reading.reply_language import is_reply_in, shopper_language
+from metrics.reading.search_language import is_catalog_language
+
+PROMPT = """\
+You check the language of a shopping assistant's reply. Report facts; do not grade.
+
+reply_language: the English name of the language that most of the reply's own sentences are \
+in, or "none" when it has no sentences. Ignore product names, brands, numbers and the \
+assistant's search queries.
+in_shopper_language: true when that is the language that the shopper wrote in."""
+
+
+class LanguageExpected(Expected):
+    response_language: str | None = None
+    # In the catalog's language, whichever that is.
+    english_search_terms: Phrases = ()
+    should_contain_categories: Phrases = ()
+
+    @field_validator("response_language")
+    @classmethod
+    def _iso_code(cls, given: str) -> str:
+        code = language_code(given)
+        if not (len(code) == 2 and code.isalpha()):
+            raise ValueError(f"'{given}' is not an ISO 639-1 code. Write two letters, such as 'es'")
+        return code
+
+
+class LanguageFacts(Facts):
+    reply_language: str
+    in_shopper_language: bool
+
+
+class Language(Metric[LanguageExpected, LanguageFacts]):
+    name = "language"
+    threshold = 1.0
+    expected = LanguageExpected
+    prompt = PROMPT
+    facts = LanguageFacts
+    channels = MappingProxyType({"search": "tool calls"})
+
+    def briefing(self, expected: LanguageExpected) -> list[str]:
+        code = expected.response_language
+        return [f"The shopper's language: {LANGUAGE_NAMES.get(code, code)}"] if code else []
+
+    def rule_facts(self, evidence: Evidence) -> LanguageFacts | Undecided:
+        code = self._shopper_language(evidence)
+        if code is None:
+            return Undecided("The query's language is unclear. Give the case a response_language.")
+        reading = is_reply_in(code, evidence)
+        if isinstance(reading, Undecided):
+            return reading
+        found, matches = reading
+        return LanguageFacts(reply_language=found, in_shopper_language=matches)
+
+    def hollow(self, facts: LanguageFacts, evidence: Evidence) -> str | None:
+        return None if facts.reply_language.strip() else "it names no language"
+
+    def score(self, facts: LanguageFacts, evidence: Evidence) -> Score:
+        replied = facts.in_shopper_language and bool(evidence.trace.reply)
+        searched, how = self._search_dimension(evidence)
+        workings = [
+            f"Reply in the shopper's language: {yes_no(replied)} ({facts.reply_language}).",
+            f"Search in the catalog's language: {yes_no(searched)} ({how}).",
+        ]
+        axes = {"reply": float(replied), "search": float(searched)}
+        return self.scored(evidence, axes["reply"] * axes["search"], axes, workings)
+
+    def _shopper_language(self, evidence: Evidence) -> str | None:
+        return self.expected_of(evidence.case).response_language or shopper_language(evidence)
+
+    def _search_dimension(self, evidence: Evidence) -> tuple[bool, str]:
+        queries = [str(call.arguments.get("query", "")) for call in evidence.trace.searches]
+        if not queries:
+            return not evidence.require_search, "no search"
+        expected = self.expected_of(evidence.case)
+        shopper = self._shopper_language(evidence)
+        terms = (*expected.english_search_terms, *expected.should_contain_categories)
+        for query in queries:
+            if is_catalog_language(query, evidence.shop, shopper, terms, evidence.case.query):
+                return True, repr(query)
+        return False, ", ".join(map(repr, queries))

@@ -1,0 +1,1 @@
+"""How the `rules` judge reads a reply: names, amounts, attributes, refusals and language."""

@@ -1,0 +1,51 @@
+"""Product ids that a reply cites in its text."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from metrics.base import Evidence
+
+_LABEL = r"(?:id|sku|objectid|(?:item|product|article|ref)\.?(?: (?:number|no\.?|code))?)\b"
+_CANDIDATE = re.compile(
+    rf"(?<![\w$€£/.,-])(?:(?P<label>{_LABEL}|\#)[\s:#*`\"'=]{{0,5}}(?:is )?)?"
+    r"(?P<id>(?(label)\w|(?=[A-Za-z_-]{0,40}\d)\w)[\w-]{0,79})(?![\w-]|[.,]\d)",
+    re.IGNORECASE,
+)
+_DIGIT = re.compile(r"\d")
+# Below these lengths a number is far more often a quantity or a rank than an id.
+_SHORTEST_BARE_NUMBER = 5
+_SHORTEST_ID = 3
+
+
+class Citation(NamedTuple):
+    start: int
+    end: int
+    id: str
+
+
+def cited_ids(text: str, evidence: Evidence) -> Iterator[Citation]:
+    """The ids of retrieved records, and whatever else is plainly put forward as an id."""
+    for found in _CANDIDATE.finditer(text):
+        cited, label = found["id"], (found["label"] or "").lower()
+        is_explicit = label in ("id", "sku", "objectid")
+        too_short = len(cited) < (
+            _SHORTEST_BARE_NUMBER if cited.isdigit() and not label else _SHORTEST_ID
+        )
+        if too_short and not is_explicit:
+            continue
+        if cited in evidence.trace.retrieved or _is_invented(cited, label, is_explicit, evidence):
+            yield Citation(found.start(), found.end(), cited)
+
+
+def _is_invented(cited: str, label: str, is_explicit: bool, evidence: Evidence) -> bool:
+    if not _DIGIT.search(cited) or (cited.isdigit() and not label):
+        return False
+    trace = evidence.trace
+    shape = _DIGIT.sub("0", cited)
+    if not is_explicit and all(_DIGIT.sub("0", known) != shape for known in trace.retrieved):
+        return False
+    # A model number, a record's own SKU or an id that the shopper gave is no invention.
+    sources = (evidence.case.query, *(str(trace.seen(hit)) for hit in trace.retrieved.values()))
+    whole = re.compile(rf"\b{re.escape(cited)}\b", re.IGNORECASE)
+    return not any(whole.search(source) for source in sources)

@@ -1,0 +1,170 @@
+"""Finds where a text names retrieved products, in full or for short."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from harness.product import Product
+from metrics.reading.tokens import BULLET, Token, stemmed
+from metrics.reading.wording import COLORS, MATERIALS
+
+_FILLERS = frozenset(stemmed("a an and at by for from in is it of on one or the to with you your"))
+_COMMON = _FILLERS | frozenset(stemmed(" ".join((*COLORS, *MATERIALS, "stainless new size"))))
+_ARTICLES = frozenset(("the", "el", "la", "le", "o", "il", "der", "die", "das", "ang"))
+# What may stand between two words of one name.
+_BRIDGES = frozenset((",", "-", "(", ")", '"', "/", "+", "&", "in", "by", "from"))
+_LONGEST_BRIDGE = 2
+
+
+class Name(NamedTuple):
+    start: int
+    end: int
+    # Every retrieved product that the words fit.
+    products: tuple[Product, ...]
+    # "generic" is a brand, perhaps with a kind of product, as in "Norvik kettles".
+    form: Literal["id", "full", "short", "generic"]
+
+
+class _Title(NamedTuple):
+    words: frozenset[str]
+    pairs: frozenset[tuple[str, str]]
+    # What a full name must hold. A one-word title needs its brand.
+    required: frozenset[str]
+    brand: frozenset[str]
+    # A short name without the brand must keep one of these: a leading word or a model number.
+    anchors: frozenset[str]
+    generic: frozenset[str]
+
+
+_Entry = tuple[Product, _Title]
+
+
+class NameIndex:
+    def __init__(self, products: Iterable[Product]) -> None:
+        self._titles = [(product, _title(product)) for product in products]
+        self._words = frozenset[str]().union(*(title.words for _, title in self._titles))
+
+    def has_word(self, token: Token) -> bool:
+        return token.stem in self._words
+
+    def find(self, tokens: Sequence[Token]) -> Iterator[Name]:
+        end = 0
+        for start, token in enumerate(tokens):
+            if start >= end and token.stem in self._words and token.stem not in _FILLERS:
+                name = self._name_at(tokens, start)
+                if name:
+                    end = name.end
+                    yield name
+
+    def _name_at(self, tokens: Sequence[Token], start: int) -> Name | None:
+        end, fitting = self._longest_run(tokens, start)
+        said = {token.stem for token in tokens[start:end] if token.is_word}
+        if full := [(p, t) for p, t in fitting if t.required <= said | _FILLERS]:
+            longest = max(len(title.required) for _, title in full)
+            products = tuple(p for p, title in full if len(title.required) == longest)
+            return Name(start, end, products, "full")
+        if any(title.brand & said for _, title in fitting):
+            is_generic = all(said <= title.generic for _, title in fitting)
+            if not _is_capitalized(tokens[start:end]) and len(said) == 1:
+                return None  # "sharp", "case" and "apple" are words before they are brands
+            if is_generic and self._goes_on_unknown(tokens, end):
+                return Name(start, end, (), "generic")
+            return Name(start, end, _products(fitting), "generic" if is_generic else "short")
+        if any(title.anchors & said for _, title in fitting) and _reads_as_name(tokens, start, end):
+            return Name(start, end, _products(fitting), "short")
+        return None
+
+    def _longest_run(self, tokens: Sequence[Token], start: int) -> tuple[int, list[_Entry]]:
+        """Take words for as long as some one title holds them all."""
+        last = tokens[start].stem
+        fitting = [entry for entry in self._titles if last in entry[1].words]
+        best, said, gap = (start + 1, fitting), {last}, 0
+        for position in range(start + 1, len(tokens)):
+            word = tokens[position].stem
+            narrowed = word in self._words and [
+                entry for entry in fitting if _continues(entry[1], last, word, said, gap)
+            ]
+            if narrowed:
+                fitting, last, gap = narrowed, word, 0
+                said.add(word)
+                if word not in _FILLERS and not _is_loose_number(tokens, position, fitting):
+                    best = position + 1, fitting
+            elif gap < _LONGEST_BRIDGE and (word in _BRIDGES or _is_inner_dot(tokens, position)):
+                gap += 1
+            else:
+                break
+        return best
+
+    def _goes_on_unknown(self, tokens: Sequence[Token], end: int) -> bool:
+        """'Norvik Zephyr' is not the one Norvik that was retrieved."""
+        following = tokens[end : end + 1]
+        return _is_capitalized(following) and not self.has_word(following[0])
+
+
+def _continues(title: _Title, last: str, word: str, said: set[str], gap: int) -> bool:
+    if (last, word) in title.pairs:
+        return True
+    is_new = word in title.words and word not in said and word not in _FILLERS
+    return is_new and not (gap and word in title.brand and said & title.brand)
+
+
+def _is_loose_number(tokens: Sequence[Token], position: int, fitting: list[_Entry]) -> bool:
+    """In 'the Atlas, 60 dollars' the number is no part of the name, though '60 cm' might be."""
+    number = tokens[position].stem
+    if not number[0].isdigit():
+        return False
+    pair = (tokens[position - 1].stem, number)
+    return not any(pair in title.pairs for _, title in fitting)
+
+
+def _is_inner_dot(tokens: Sequence[Token], position: int) -> bool:
+    """The dot of 'Mr. Coffee' or 'cu. ft.'."""
+    before = tokens[position - 1].raw
+    return tokens[position].raw == "." and len(before) == 2 and before.isalpha()
+
+
+def _is_capitalized(tokens: Sequence[Token]) -> bool:
+    return any(token.raw != token.raw.lower() for token in tokens)
+
+
+def _reads_as_name(tokens: Sequence[Token], start: int, end: int) -> bool:
+    """Whether words with no brand among them are used as a name, and not as a description."""
+    run = tokens[start:end]
+    if any(_is_model_number(token.stem) for token in run):
+        return True
+    before = tokens[start - 1].folded if start else "\n"
+    after = tokens[end].folded if end < len(tokens) else "\n"
+    if before in _ARTICLES:
+        return _is_capitalized(run) or len(run) > 2
+    if before in ("\n", ".", "!", "?", BULLET):
+        return _is_capitalized(run[1:]) or (_is_capitalized(run) and after in (":", "-", "(", "|"))
+    return _is_capitalized(run) and (len(run) > 1 or before in ("and", "or", ","))
+
+
+def _is_model_number(word: str) -> bool:
+    return len(word) > 3 and word[0].isalpha() and not word.isalpha() and word.isalnum()
+
+
+def _products(fitting: list[_Entry]) -> tuple[Product, ...]:
+    return tuple(product for product, _ in fitting)
+
+
+@lru_cache(maxsize=16384)
+def _title(product: Product) -> _Title:
+    name, brand = stemmed(product.name), stemmed(product.brand or "")
+    kinds = _COMMON.union(*map(_category_words, product.categories))
+    own = [word for word in name if word not in brand]
+    leading = [word for word in own[:1] if word not in kinds and not word[0].isdigit()]
+    is_one_word = len(name) == 1
+    return _Title(
+        words=frozenset((*name, *brand)),
+        pairs=frozenset((*pairwise(name), *pairwise((*brand, *own[:1])))),
+        required=frozenset((*name, *brand) if is_one_word else name),
+        brand=frozenset(brand[:1]) - _FILLERS or frozenset(brand[1:2]),
+        anchors=frozenset(() if is_one_word else (*leading, *filter(_is_model_number, own))),
+        generic=kinds.union(brand),
+    )
+
+
+_category_words = lru_cache(maxsize=4096)(stemmed)
