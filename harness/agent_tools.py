@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import Any
 
+from harness.product import Product
 from harness.search.base import SearchRequest
 from harness.search.shop import Shop
 from harness.tool_arguments import InvalidArguments, display_arguments, parsed, search_arguments
@@ -92,8 +94,14 @@ def tool_reply(call: ToolCall, visible_attributes: Collection[str] | None) -> st
         return _ENCODER.encode({"error": call.error})
     if call.name != SEARCH_TOOL or call.skipped:
         return _ENCODER.encode({"ok": not call.skipped})
-    hits = [hit.record(visible_attributes) for hit in call.hits]
-    return _ENCODER.encode({"total": call.total, "hits": hits, "facets": call.facets})
+    visible = None if visible_attributes is None else tuple(visible_attributes)
+    hits = ",".join(_hit_json(hit, visible) for hit in call.hits)
+    return f'{{"total":{call.total or 0},"hits":[{hits}],"facets":{_ENCODER.encode(call.facets)}}}'
+
+
+@lru_cache(maxsize=20_000)
+def _hit_json(hit: Product, visible: tuple[str, ...] | None) -> str:
+    return _ENCODER.encode(hit.record(visible))
 
 
 def _search(shop: Shop, arguments: dict[str, Any], turn: int) -> ToolCall:

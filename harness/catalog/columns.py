@@ -24,7 +24,8 @@ _NAMES = {
     "marque marca merk marka бренд ブランド メーカー 品牌 브랜드",
     "categories": "categories category categorypath categoryname categorytree breadcrumbs "
     "breadcrumb producttype googleproductcategory kategorie kategorien categorie categoria "
-    "categorias kategoria категория カテゴリ カテゴリー 分类 类别 카테고리 department collection type",
+    "categorias kategoria категория カテゴリ カテゴリー 分类 类别 카테고리 "
+    "department collection type",
     "price": "price pricevalue priceamount pricecurrent currentprice sellingprice finalprice "
     "preis prix precio preco prezzo prijs cena цена 価格 价格 가격",
 }
@@ -33,7 +34,20 @@ _PREFIXES = ("", "product", "item", "g")
 _SALE_PRICES = ["saleprice", "discountedprice", "discountprice", "specialprice"]
 _FULL_PRICES = ["regularprice", "retailprice", "unitprice", "listprice", "baseprice"]
 _OTHER_PRICES = frozenset(
-    ["cost", "compare", "wholesale", "purchase", "range", "old", "was", "original", "currency", "max", "per", "shipping"]
+    [
+        "cost",
+        "compare",
+        "wholesale",
+        "purchase",
+        "range",
+        "old",
+        "was",
+        "original",
+        "currency",
+        "max",
+        "per",
+        "shipping",
+    ]
 )
 _NUMBERED_LEVEL = re.compile(r"(?:hierarchical|product)?categor(?:y|ies)(?:lvl|level|l)?(\d)")
 _LEVELS_ABOVE = ["department", "maincategory", "parentcategory"]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from harness.product import Product
+from harness.product import PATH_SEPARATOR, Product
 from harness.text import words
 
 _WORDING_LIMIT = 200_000
@@ -18,6 +18,8 @@ class Inventory:
     attributes: dict[str, int] = field(default_factory=dict)
     # The attributes that a search can filter on.
     filterable: list[str] = field(default_factory=list)
+    # Each distinct full path, as "A > B > C".
+    category_paths: list[str] = field(default_factory=list)
     vocabulary: list[str] = field(default_factory=list)
     # How the records were understood: the format, and the columns behind each field.
     format: str = ""
@@ -36,6 +38,7 @@ class Stocktake:
         # Runs of text between spaces. Most repeat, so they are cut into words in batches.
         self._wording: set[str] = set()
         self._vocabulary: set[str] = set()
+        self._paths: set[tuple[str, ...]] = set()
 
     def add(self, product: Product) -> None:
         inventory = self._inventory
@@ -49,6 +52,7 @@ class Stocktake:
         ):
             for value in values:
                 counts[value] = counts.get(value, 0) + 1
+        self._paths.update(product.category_paths)
         text = " ".join([product.name, product.description, *brands, *product.categories])
         self._wording.update(text.split())
         if len(self._wording) > _WORDING_LIMIT:
@@ -57,6 +61,7 @@ class Stocktake:
     def finish(self) -> Inventory:
         self._cut_words()
         self._inventory.vocabulary = sorted(self._vocabulary)
+        self._inventory.category_paths = sorted(map(PATH_SEPARATOR.join, self._paths))
         return self._inventory
 
     def _cut_words(self) -> None:

@@ -21,7 +21,7 @@ from harness.search.base import filter_value
 from harness.text import stems, terms
 
 # Raise it with any change to how catalogs are read or indexed. Other versions' folders go unread.
-INDEX_FORMAT = 1
+INDEX_FORMAT = 2
 PRODUCTS_FILE = "products.jsonl"
 INVENTORY_FILE = "inventory.json"
 

@@ -38,6 +38,7 @@ class Shop:
             hits_per_page=self.config.hits_per_page,
             brands=frozenset(self.inventory.brands),
             categories=frozenset(self.inventory.categories),
+            category_paths=frozenset(self.inventory.category_paths),
             vocabulary=frozenset(self.inventory.vocabulary),
         )
 

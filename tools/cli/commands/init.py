@@ -1,3 +1,67 @@
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from tools.cli import output
+from tools.cli.options import START, AsJson, workspace_of
+
 app = typer.Typer()
+
+
+def _field_map(pairs: list[str]) -> dict[str, str]:
+    if not all("=" in pair for pair in pairs):
+        raise typer.BadParameter("give FIELD=COLUMN, such as name=Title.", param_hint="--field")
+    return {name.strip(): column.strip() for name, column in (pair.split("=", 1) for pair in pairs)}
+
+
+@app.command(rich_help_panel=START)
+def init(
+    context: typer.Context,
+    catalog: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Your products: CSV, TSV, JSON, JSON Lines or xlsx. Default: a fictional shop.",
+        ),
+    ] = None,
+    field: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FIELD=COLUMN",
+            help="The column for id, name, description, brand, categories or price. Repeatable.",
+        ),
+    ] = None,
+    language: Annotated[str, typer.Option(metavar="CODE", help="The catalog's language.")] = "en",
+    currency: Annotated[str, typer.Option(metavar="CODE", help="The prices' currency.")] = "USD",
+    encoding: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The file's encoding, if not Unicode or Windows-1252."),
+    ] = None,
+    decimal: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MARK", help="'.' or ',', for prices such as 1,299 that read two ways."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write a config for your catalog, and show how its columns were understood."""
+    from tools.cli.render.init import print_init_report
+    from tools.start.new_workspace import InitOptions, init_workspace
+
+    settings = {
+        "fields": _field_map(field or []),
+        "language": language,
+        "currency": currency,
+        "encoding": encoding,
+        "decimal": decimal,
+    }
+    workspace = workspace_of(context)
+    report = init_workspace(workspace, InitOptions(catalog, settings))
+    if as_json:
+        output.print_json(report)
+    else:
+        print_init_report(report, workspace.root)
+    for warning in report["warnings"]:
+        output.warn(warning)

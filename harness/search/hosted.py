@@ -1,0 +1,217 @@
+"""What engines reached over HTTP share. A subclass speaks its engine's API, and nothing more."""
+
+import os
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+from typing import Any, ClassVar
+
+from harness.catalog.cleaning import flattened
+from harness.catalog.columns import named_columns, recognise
+from harness.catalog.inventory import Inventory, Stocktake
+from harness.catalog.prices import PriceReader
+from harness.catalog.problems import Problems
+from harness.catalog.records import ProductReader, Survey
+from harness.config.app import AppConfig
+from harness.digest import digest
+from harness.errors import BenchError
+from harness.product import Product
+from harness.search.base import SearchBackend, SearchRequest, SearchResult, SearchUnavailable
+from harness.search.stored_values import Stored, StoredValues
+from harness.tables import Row
+
+Record = Mapping[str, Any]
+
+PAGE_SIZE = 1_000
+_RECORDS_SURVEYED = 2 * PAGE_SIZE
+_PASSING_STATUSES = (408, 429)
+_ENGINE_FIELDS = frozenset(
+    ("_highlightResult", "_snippetResult", "_rankingInfo", "_distinctSeqID", "_vectors")
+)
+
+
+@dataclass(frozen=True)
+class EngineQuery:
+    words: str
+    # Groups that must all hold, each by any of its members.
+    filters: list[list[Stored]]
+    # Each is a field, ">=" or "<=", and a number.
+    bounds: list[tuple[str, str, str]]
+    facets: list[str]
+    limit: int
+
+
+@dataclass(frozen=True)
+class EngineAnswer:
+    total: int
+    hits: list[Record]
+    facets: Mapping[str, Mapping[str, int]]
+
+
+def key_from(variable: str) -> str:
+    key = os.environ.get(variable, "").strip()
+    if not key:
+        raise BenchError(f"The search engine needs a key. Set the environment variable {variable}.")
+    if not (key.isascii() and key.isprintable()):
+        raise BenchError(f"{variable} holds characters that no key has. Set it again.")
+    return key
+
+
+class HostedSearch(SearchBackend):
+    """Reads the whole index once on opening, to learn its fields, brands and categories."""
+
+    is_remote = True
+    engine: ClassVar[str]
+    # The index setting that lists the fields that can be filtered on.
+    filter_setting: ClassVar[str]
+    key_advice: ClassVar[str]
+
+    def __init__(self, config: AppConfig, key: str | None) -> None:
+        self._index_name, self._key = config.search.index or "", key
+        self._source = f"The {self.engine} index '{self._index_name}'"
+        self._settings = self._read_settings()
+        self._problems = Problems("record")
+        self._reader = self._survey(config)
+        self._stored = StoredValues(self._reader.columns, cache(self._can_filter))
+        self._inventory = self._take_stock()
+        fields = sorted(self._stored.fields("brand") | self._stored.fields("category"))
+        self._check_filters(fields)
+        self._facet_fields = list(filter(self._can_count, fields))
+
+    @abstractmethod
+    def _read_settings(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def _id_field(self) -> str: ...
+
+    @abstractmethod
+    def _records(self) -> Iterator[Record]: ...
+
+    @abstractmethod
+    def _fetch(self, ids: list[str]) -> Iterator[Record]: ...
+
+    @abstractmethod
+    def _ask(self, query: EngineQuery) -> EngineAnswer: ...
+
+    @abstractmethod
+    def _can_filter(self, field: str) -> bool: ...
+
+    def _can_compare(self, field: str) -> bool:
+        return self._can_filter(field)
+
+    def _can_count(self, field: str) -> bool:
+        return True
+
+    def search(self, request: SearchRequest) -> SearchResult:
+        filters = self._stored.filters(request)
+        given = [(">=", request.price_min), ("<=", request.price_max)]
+        limits = [(sign, f"{bound:f}") for sign, bound in given if bound is not None]
+        if not all(filters) or (limits and not self._inventory.priced):
+            return SearchResult()
+        bounds = [(self._reader.columns["price"][0], *limit) for limit in limits]
+        query = EngineQuery(request.query, filters, bounds, self._facet_fields, request.limit)
+        answer = self._ask(query)
+        hits = tuple(self._named_products(answer.hits))
+        return SearchResult(answer.total, hits, self._stored.facets(answer.facets))
+
+    def get(self, ids: Iterable[str]) -> dict[str, Product]:
+        records = self._fetch(list(dict.fromkeys(ids)))
+        return {product.id: product for product in self._named_products(records)}
+
+    def products(self) -> Iterator[Product]:
+        return self._named_products(self._records())
+
+    def inventory(self) -> Inventory:
+        return self._inventory
+
+    def settings(self) -> dict[str, Any]:
+        return {"index_settings": digest(self._settings)}
+
+    def _failure(self, status: int | None, detail: object) -> BenchError:
+        """The error for a failed request. `status` is None when no answer came."""
+        text = str(detail).replace(self._key, "[key]") if self._key else str(detail)
+        text = " ".join(text.split())[:200].rstrip(".")
+        if status is None or status >= 500 or status in _PASSING_STATUSES:
+            return SearchUnavailable(
+                f"{self._source} is not answering ({text}). Check the engine, then try again."
+            )
+        advice = self.key_advice if status in (401, 403) else "Check the app's `search` section."
+        return BenchError(f"{self._source} refused a request ({status}: {text}). {advice}")
+
+    def _named_products(self, records: Iterable[Record]) -> Iterator[Product]:
+        products = map(self._reader.product, _rows(records))
+        return (product for product in products if product.name)
+
+    def _survey(self, config: AppConfig) -> ProductReader:
+        sample = list(_rows(islice(self._records(), _RECORDS_SURVEYED)))
+        survey = Survey(sample, self._source)
+        if not survey.filled:
+            raise BenchError(f"{self._source} is empty. Check the app's `search` section.")
+        named = {"id": self._id_field()} | config.fields.named()
+        given = named_columns(named, survey.filled, self._source)
+        if given["id"] != [self._id_field()]:
+            raise BenchError(
+                f"{self._source} finds records by '{self._id_field()}'. Remove `fields.id`."
+            )
+        columns = recognise(survey.filled, given, self._source)
+        if not all(map(self._can_filter, columns["categories"])) and "categories" not in given:
+            # The same path is often stored twice, and only one of the two can be filtered on.
+            usable = [name for name in survey.filled if name not in columns["categories"]]
+            other = recognise(usable, given, self._source)["categories"]
+            if other == ["categories"] and self._can_filter("categories"):
+                columns["categories"] = other
+        prices = PriceReader(list, config.decimal, self._problems, lambda _: self._source)
+        return ProductReader(columns, prices, survey.lists_are_paths(columns))
+
+    def _take_stock(self) -> Inventory:
+        stock = Stocktake()
+        for row in _rows(self._records()):
+            product = self._reader.product(row)
+            if not product.name:
+                self._problems.add("Left out for having no name", row.number, product.id)
+                continue
+            self._check_price(row, product)
+            stock.add(product)
+            self._stored.add(row.values, product)
+        inventory = stock.finish()
+        inventory.format, inventory.columns = f"{self.engine} index", self._reader.columns
+        inventory.filterable = list(self._stored.attributes)
+        inventory.warnings = self._problems.sentences()
+        return inventory
+
+    def _check_price(self, row: Row, product: Product) -> None:
+        """The engine must see the price that the model sees, or its filter would drop good hits."""
+        fields = self._reader.columns["price"]
+        if product.price is not None and row.values.get(fields[0]) != product.price:
+            raise BenchError(
+                f"{self._source} can't filter by price: record '{product.id}' doesn't hold its "
+                f"price as a number in '{fields[0]}'. Name a numeric field in `fields.price`."
+            )
+
+    def _check_filters(self, facet_fields: list[str]) -> None:
+        """An engine may answer a filter on such a field with no hits, and no error."""
+        columns = self._reader.columns
+        lacking = [field for field in facet_fields if not self._can_filter(field)]
+        if self._inventory.brands and not self._stored.fields("brand"):
+            lacking += columns["brand"]
+        if self._inventory.categories and not self._stored.fields("category"):
+            lacking += columns["categories"]
+        if lacking:
+            raise BenchError(
+                f"{self._source} can't filter on {', '.join(map(repr, lacking))}. Add that to its "
+                f"{self.filter_setting}, or name other fields under the app's `fields` "
+                '("" for none).'
+            )
+        if self._inventory.priced and not self._can_compare(columns["price"][0]):
+            raise BenchError(
+                f"{self._source} can't filter on '{columns['price'][0]}' as a number. Allow that "
+                "in its settings, or name another field in `fields.price`."
+            )
+
+
+def _rows(records: Iterable[Record]) -> Iterator[Row]:
+    for number, record in enumerate(records, 1):
+        own = {key: value for key, value in record.items() if key not in _ENGINE_FIELDS}
+        yield Row(number, flattened(own))

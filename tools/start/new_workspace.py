@@ -1,0 +1,127 @@
+"""`bench init`: a config for a catalog, written only once the catalog has been read whole."""
+
+import json
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from harness.catalog.columns import FIELDS
+from harness.config.app import AppConfig
+from harness.errors import BenchError
+from harness.files import write_text
+from harness.product import Product
+from harness.search.registry import open_backend
+from harness.search.shop import Shop
+from harness.validation import validated
+from harness.workspace import Workspace
+from tools.start.starter_files import STARTER_CATALOG, add_starter_catalog, add_starter_datasets
+
+APP_NAME = "shop"
+
+_GOLDEN = """\
+# `bench promote` pins the published run here. A board needs this many rows, baselines included.
+min_public_models: 2
+"""
+_EXAMPLES = {"fields": {"name": "Title"}, "encoding": "cp1251", "decimal": ","}
+_EXAMPLES_FROM = 200
+_SMALL_CATALOG = 200
+
+
+@dataclass(frozen=True)
+class InitOptions:
+    # None means the starter shop.
+    catalog: Path | None = None
+    # Further keys of the app, as the config spells them.
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+def init_workspace(workspace: Workspace, options: InitOptions) -> dict[str, Any]:
+    """Returns what `init --json` prints. No file that exists is overwritten."""
+    if workspace.config_path.exists():
+        raise BenchError(
+            f"{workspace.config_path} exists already, and is left as it is. "
+            "Edit it, remove it, or start in another folder with `bench -C DIR init`."
+        )
+    path = STARTER_CATALOG if options.catalog is None else _config_path(workspace, options.catalog)
+    config = validated(AppConfig, {"search": {"path": path}, **options.settings}, "bench init")
+    written = add_starter_catalog(workspace) if options.catalog is None else []
+    with closing(open_backend(APP_NAME, config, workspace)) as backend:
+        report = _describe(Shop(APP_NAME, config, backend))
+    if options.catalog is None:
+        written += add_starter_datasets(workspace, APP_NAME)
+    written += _write_config(workspace, config)
+    names = sorted(file.relative_to(workspace.root).as_posix() for file in written)
+    return report | {"starter": options.catalog is None, "written": names}
+
+
+def _config_path(workspace: Workspace, given: Path) -> str:
+    """Relative when the file is inside the workspace, so that the folder can be moved."""
+    in_workspace = workspace.root / given
+    found = in_workspace if not given.exists() and in_workspace.exists() else given
+    path, root = found.parent.resolve() / found.name, workspace.root.resolve()
+    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+
+
+def _write_config(workspace: Workspace, config: AppConfig) -> list[Path]:
+    golden = workspace.config_dir / "golden.yaml"
+    files = {} if golden.exists() else {golden: _GOLDEN}
+    # Last, so that an interrupted init can be run again.
+    files[workspace.config_path] = _config_text(config)
+    for path, text in files.items():
+        write_text(path, text)
+    return list(files)
+
+
+def _config_text(config: AppConfig) -> str:
+    chosen = {
+        "fields": config.fields.named(),
+        "encoding": config.encoding,
+        "decimal": config.decimal,
+    }
+    lines = {
+        key: f"{key}: {_yaml(value)}" if value else f"# {key}: {_yaml(_EXAMPLES[key])}"
+        for key, value in chosen.items()
+    }
+    template = Path(__file__).with_name("bench.yaml.template").read_text(encoding="utf-8")
+    path = _yaml(config.search.path)
+    return Template(template).substitute(
+        lines, path=path, language=config.language, currency=config.currency
+    )
+
+
+def _yaml(value: object) -> str:
+    """JSON is YAML, and quotes whatever a file or column is called."""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _describe(shop: Shop) -> dict[str, Any]:
+    inventory = shop.inventory
+    sample = list(islice(shop.backend.products(), _EXAMPLES_FROM))
+    warnings = shop.warnings
+    if inventory.count < _SMALL_CATALOG:
+        warnings.append(
+            f"With only {inventory.count} products, expect few cases and wide intervals."
+        )
+    return {
+        "app": shop.name,
+        "catalog": shop.config.search.path,
+        "format": inventory.format,
+        "products": inventory.count,
+        "priced": inventory.priced,
+        "brands": len(inventory.brands),
+        "categories": len(inventory.categories),
+        "fields": {
+            name: {"columns": inventory.columns[name], "example": _example(name, sample)}
+            for name in FIELDS
+        },
+        "attributes": list(inventory.attributes),
+        "warnings": warnings,
+    }
+
+
+def _example(name: str, sample: list[Product]) -> object:
+    return next((record[name] for record in map(Product.record, sample) if name in record), None)
