@@ -45,7 +45,7 @@ def forbid_changes(db: Database, tables: Iterable[str]) -> None:
 def open_for_writing(path: Path, file_format: FileFormat) -> Iterator[Database]:
     """Create or migrate the file, as its only writer."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with _writer_lock(path), _connected(path) as db:
+    with writer_lock(path), _connected(path) as db:
         version = _format_version(db, path, file_format)
         db.enable_wal()
         # In WAL mode this survives a killed process; a power cut can lose only the last commits.
@@ -105,7 +105,7 @@ def _format_version(db: Database, path: Path, file_format: FileFormat) -> int:
 
 
 @contextmanager
-def _writer_lock(path: Path) -> Iterator[None]:
+def writer_lock(path: Path) -> Iterator[None]:
     """The kernel drops this lock when its process dies, so a kill never leaves a stale one."""
     lock_path = path.with_name(f".{path.name}.lock")
     while True:

@@ -98,7 +98,9 @@ def file_opinion(
                 raise BenchError(f"Entry {confirm} is not an approved opinion.")
             earlier = old.model_dump(mode="json", exclude_defaults=True) | {"replaces": confirm}
         expires = date.fromisoformat(today()) + timedelta(days=OPINION_DAYS)
-        given = dict(earlier, release=release["release"], filed=today(), expires=expires)
+        given: dict[str, Any] = dict(
+            earlier, release=release["release"], filed=today(), expires=expires
+        )
         given |= {name: value for name, value in fields.items() if value is not None}
         if missing := [name for name in ("model", "author", "reason") if name not in given]:
             raise BenchError(

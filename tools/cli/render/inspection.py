@@ -1,0 +1,118 @@
+"""Status and traces as text."""
+
+import json
+from collections.abc import Mapping
+from textwrap import indent
+from typing import Any
+
+from tools.cli.output import dollars, print_table, say, warn
+
+Report = Mapping[str, Any]
+
+
+def workspace_status(report: Report) -> None:
+    for problem in report["unreadable"]:
+        warn(problem)
+    say(f"Datasets: {', '.join(report['datasets']) or 'none yet; see bench generate --help'}")
+    if not report["experiments"]:
+        say("Experiments: none yet; see bench run --help")
+        return
+    columns = ("Experiment", "Dataset", "Models", "Done", "Judged", "Run spend", "Judge spend")
+    rows = [
+        (
+            *(each["experiment"], each["dataset"], len(each["models"]), *_progress(each)),
+            *(dollars(each["run_spend_usd"]), dollars(each["judge_spend_usd"])),
+        )
+        for each in report["experiments"]
+    ]
+    print_table(columns, rows, numeric=columns[2:])
+
+
+def experiment_status(report: Report) -> None:
+    name = report["experiment"]
+    columns = ("Model", "Done", "Judged", "Spend", "Errors")
+    rows = [
+        (
+            *(row["model"], *_progress(row), dollars(row["spend_usd"])),
+            ", ".join(f"{count:,} {kind}" for kind, count in row["errors"].items()) or None,
+        )
+        for row in report["models"]
+    ]
+    print_table(columns, rows, f"{name}, on {report['dataset'] or 'imported scores'}", columns[1:4])
+    budget = f" of a budget of {dollars(report['budget_usd'])}" if report["budget_usd"] else ""
+    say(f"Spend on runs: {dollars(report['run_spend_usd'])}{budget}.")
+    if report["judges"]:
+        judges = ", ".join(report["judges"])
+        say(f"Spend on judging ({judges}): {dollars(report['judge_spend_usd'])}.")
+    if report["drift_allowed"]:
+        warn("This run went ahead although the catalog had drifted from the dataset.")
+    unjudged = report["judged"] < report["done"]
+    step = "run" if report["done"] < report["cells"] else "judge" if unjudged else "aggregate"
+    say(f"Next: bench {step} {name}")
+
+
+def case_report(report: Report) -> None:
+    case = report["case"]
+    say(f"{case['name']} ({', '.join(filter(None, (case['task_type'], case.get('difficulty'))))})")
+    say(f"Query:    {case['query']}")
+    expected = {key: value for key, value in case["expected"].items() if value not in (None, [])}
+    say(f"Expected: {_compact(expected)}")
+    if not report["completions"]:
+        say("\nThis case has not been run yet.")
+    for cell in report["completions"]:
+        say(f"\n{cell['model']}, run {cell['run']}")
+        say(indent("\n".join([*_actions(cell), *_grades(cell), _accounts(cell)]), "  "))
+
+
+def _progress(row: Report) -> tuple[str, str]:
+    return f"{row['done']:,}/{row['cells']:,}", f"{row['judged']:,}"
+
+
+def _actions(cell: Report) -> list[str]:
+    lines = []
+    for call in cell["tool_calls"]:
+        lines.append(f"Turn {call['turn']}: {call['name']} {_compact(call['arguments'])}")
+        if call["error"] or call["skipped"]:
+            lines.append(f"  Not run: {call['error'] or 'the display call ended the loop.'}")
+        elif call["total"] is not None:
+            lines.append(f"  {len(call['hits'])} hits of {call['total']:,}")
+        lines += [
+            f"    {hit['id']}  {hit.get('name', '')}  {hit.get('price', '')}"
+            for hit in call["hits"]
+        ]
+    if cell["response_text"]:
+        lines += ["Reply:", indent(cell["response_text"], "  | ", lambda _: True)]
+    if cell["error_class"]:
+        lines.append(f"Error: {cell['error_class']}. {cell['error'] or ''}")
+    return lines
+
+
+def _grades(cell: Report) -> list[str]:
+    lines = []
+    for verdict in cell["verdicts"]:
+        lines.append(f"Judge {verdict['judge']}: {_outcome(verdict)}")
+        notes = filter(None, [verdict["reasoning"], *(verdict["workings"] or [])])
+        lines += [indent(note, "  ") for note in notes]
+    return [*lines, f"Score: {_outcome(cell['score']) if cell['score'] else 'not judged yet'}"]
+
+
+def _outcome(grade: Report) -> str:
+    if grade["score"] is None:
+        return f"none. {grade['reason'] or ''}"
+    return f"{grade['score']:.3f}, {'pass' if grade['passed'] else 'fail'}"
+
+
+def _accounts(cell: Report) -> str:
+    parts = [f"Cost: {dollars(cell['cost_usd'])}"]
+    if cell["input_tokens"] is not None:
+        parts.append(f"{cell['input_tokens']:,} tokens in, {cell['output_tokens']:,} out")
+    parts += [
+        f"{name.upper()} {cell[f'{name}_ms']:,.0f} ms"
+        for name in ("ttfb", "ttft", "ttlt")
+        if cell[f"{name}_ms"] is not None
+    ]
+    return "; ".join(parts)
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

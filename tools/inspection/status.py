@@ -1,0 +1,72 @@
+"""Progress and spend. It reads only narrow rows, and works while a run writes."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from harness.errors import BenchError
+from harness.store.experiment import Experiment, existing_experiment, read_experiment
+from harness.workspace import Workspace
+from runner.plan import Matrix
+
+Json = dict[str, Any]
+
+
+def workspace_status(workspace: Workspace) -> Json:
+    """One unreadable file doesn't hide the others."""
+    experiments, unreadable = [], []
+    for name in workspace.experiments():
+        try:
+            experiments.append(experiment_status(workspace, name))
+        except BenchError as error:
+            unreadable.append(str(error))
+    datasets = sorted(path.stem for path in workspace.datasets_dir.glob("*.jsonl"))
+    return {"datasets": datasets, "experiments": experiments, "unreadable": unreadable}
+
+
+def experiment_status(workspace: Workspace, name: str) -> Json:
+    with read_experiment(existing_experiment(workspace, name)) as experiment:
+        models = _model_rows(experiment)
+        matrix = Matrix.of(experiment)
+        totals = {key: sum(row[key] for row in models) for key in ("cells", "done", "judged")}
+        return {
+            "experiment": name,
+            "dataset": experiment.setting("dataset", {}).get("name"),
+            "judges": experiment.setting("panel", {}).get("judges", []),
+            **totals,
+            "budget_usd": matrix.budget if matrix else None,
+            "run_spend_usd": _spend(experiment, "stage != 'judge'"),
+            "judge_spend_usd": _spend(experiment, "stage = 'judge'"),
+            "drift_allowed": bool(experiment.events("drift_allowed")),
+            "models": models,
+        }
+
+
+def _model_rows(experiment: Experiment) -> list[Json]:
+    outcomes: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
+    counted = "SELECT model, error_class, count(*) FROM current_completions GROUP BY 1, 2"
+    for model, error_class, count in experiment.rows(counted):
+        outcomes[model][error_class] = count
+    judged = Counter(
+        dict(map(tuple, experiment.rows("SELECT model, count(*) FROM current_scores GROUP BY 1")))
+    )
+    matrix = Matrix.of(experiment)
+    wanted = len(matrix.cases(experiment.cases().values())) * matrix.runs if matrix else 0
+    return [
+        {
+            "model": model,
+            "cells": max(wanted, outcomes[model].total()),
+            # An outage leaves its cell open for the next run.
+            "done": outcomes[model].total() - outcomes[model]["INFRA"],
+            "errors": {name: count for name, count in outcomes[model].items() if name},
+            "judged": judged[model],
+            "spend_usd": _spend(experiment, "stage != 'judge' AND model = ?", model),
+        }
+        for model in experiment.models()
+    ]
+
+
+def _spend(experiment: Experiment, where: str, *parameters: str) -> float | None:
+    """None when any request's cost is unknown."""
+    total = "iif(count(cost_usd) = count(*), round(total(cost_usd), 9), NULL)"
+    found: float | None = experiment.value(f"SELECT {total} FROM charges WHERE {where}", parameters)
+    return found

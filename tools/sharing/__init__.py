@@ -1,0 +1,1 @@
+"""Moving results between files and people: merges and bundles."""

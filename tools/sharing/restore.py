@@ -1,0 +1,95 @@
+"""Turning a bundle back into an experiment."""
+
+import json
+import math
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from harness.completion import ErrorClass
+from harness.errors import BenchError
+from harness.files import replacing
+from harness.store.completions import TraceReader
+from harness.store.experiment import Experiment, write_experiment
+from harness.workspace import Workspace
+from tools.sharing.bundle_format import BUNDLED_TABLES
+from tools.sharing.bundle_reader import Bundle, open_bundle
+
+_JSON_COLUMNS = ("value", "detail", "settings", "body", "facts", "axes", "by_judge")
+# What reading a well-formed file of the wrong shape raises.
+_MALFORMED = (
+    *(sqlite3.IntegrityError, sqlite3.ProgrammingError, OverflowError, RecursionError),
+    *(ValueError, TypeError, LookupError, AttributeError),
+)
+
+
+def import_bundle(workspace: Workspace, path: Path, name: str) -> dict[str, Any]:
+    target = workspace.experiment_path(name)
+    if target.exists():
+        raise BenchError(f"{target} exists already. Give --as another name.")
+    with open_bundle(path) as bundle, replacing(target) as scratch:
+        counts = restore(bundle, scratch)
+        return {"experiment": name, "kind": "bundle", "traces": bundle.manifest.traces, **counts}
+
+
+def restore(bundle: Bundle, path: Path) -> dict[str, Any]:
+    """Write the bundle's rows to a new experiment file, and say how much it holds."""
+    with write_experiment(path) as experiment, experiment.transaction():
+        for table in BUNDLED_TABLES:
+            with refusing_malformed(f"{bundle.path}: the {table} table"):
+                for row in bundle.rows(table):
+                    _restore_row(experiment, table, row, bundle.manifest.last_row)
+        with refusing_malformed(str(bundle.path)):
+            _read_back(experiment)
+        # Later rows must fall after any pin that was made on the original.
+        experiment.skip_rows_through(bundle.manifest.last_row)
+        origin = {"experiment": bundle.manifest.experiment, "model": bundle.manifest.model}
+        experiment.add_event("imported", origin | {"traces": bundle.manifest.traces})
+        return {
+            "models": list(experiment.models()),
+            "cells": experiment.value("SELECT count(*) FROM current_completions"),
+        }
+
+
+@contextmanager
+def refusing_malformed(source: str) -> Iterator[None]:
+    try:
+        yield
+    except _MALFORMED as error:
+        reason = f"{type(error).__name__}: {str(error).splitlines()[0] if str(error) else ''}"
+        raise BenchError(f"{source} is malformed ({reason}). Ask for the bundle again.") from error
+
+
+def _restore_row(experiment: Experiment, table: str, row: dict[str, Any], last_row: int) -> None:
+    row_id = row.pop("id")
+    if not isinstance(row_id, int) or not 0 < row_id <= last_row:
+        raise ValueError(f"row id {row_id} is out of range")
+    if any(isinstance(value, float) and not math.isfinite(value) for value in row.values()):
+        raise ValueError(f"row {row_id} has a number that is not finite")
+    if row.get("score") is not None and row["score"] < 0:
+        raise ValueError(f"row {row_id} has a negative score")
+    if row.get("error_class") is not None:
+        ErrorClass(row["error_class"])
+    for column in _JSON_COLUMNS:
+        if row.get(column) is not None:
+            json.loads(row[column])
+    experiment.append(table, row, row_id)
+
+
+def _read_back(experiment: Experiment) -> None:
+    """Fail now, with nothing kept, on whatever a later command could not read."""
+    experiment.shop()
+    cases = experiment.cases()
+    reader = TraceReader(experiment)
+    rows = experiment.rows(
+        "SELECT uid, case_name, response_text FROM completions "
+        "LEFT JOIN traces ON completion_uid = uid"
+    )
+    for uid, case_name, response_text in rows:
+        if case_name not in cases:
+            raise ValueError(f"a completion names the unknown case '{case_name}'")
+        trace = reader.read(uid)
+        if trace and trace.reply.encode("utf-8", "replace").decode() != response_text:
+            raise ValueError(f"the trace of '{case_name}' differs from its reply")
