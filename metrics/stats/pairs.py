@@ -83,6 +83,15 @@ def compare_all(models: Sequence[CaseScores], units: Units) -> AllPairs:
     return AllPairs(differences, Z95)
 
 
+def surely_positive(gap: Totals, z: float = Z95) -> bool:
+    """A t-test on per-case gaps, for decisions that are taken too often to resample."""
+    if not gap.n:
+        return False
+    if not gap.shows_spread:
+        return _interval_without_spread(gap.mean, gap.effective_units, z).low > 0
+    return gap.mean > student(z, gap.effective_units) * gap.sample_error
+
+
 def _resampled_pairs(
     models: Sequence[CaseScores], units: Units
 ) -> Iterator[tuple[tuple[int, int], Totals, Floats]]:
@@ -114,11 +123,11 @@ def _difference(totals: Totals, means: Floats, z: float) -> Difference:
         error = float(np.std(means[~np.isnan(means)]))
         interval = percentile_interval(totals, means, z).clipped(-1, 1)
     else:
-        error, interval = None, interval_without_spread(totals.mean, totals.effective_units, z)
+        error, interval = None, _interval_without_spread(totals.mean, totals.effective_units, z)
     return Difference(totals.n, totals.effective_units, error, interval, interval)
 
 
-def interval_without_spread(mean: float, sample_size: float, z: float) -> Interval:
+def _interval_without_spread(mean: float, sample_size: float, z: float) -> Interval:
     """Allow for the share of cases, as unlike these as can be, that a sample this size can miss."""
     unseen = 1 - NORMAL.cdf(-z) ** (1 / sample_size)
     return Interval(mean, mean - unseen * (1 + mean), mean + unseen * (1 - mean))
@@ -127,7 +136,7 @@ def interval_without_spread(mean: float, sample_size: float, z: float) -> Interv
 def _widened(difference: Difference, critical: float) -> Difference:
     mean, low, high = difference.plain
     if difference.standard_error is None:
-        wide = interval_without_spread(mean, difference.effective_units, critical)
+        wide = _interval_without_spread(mean, difference.effective_units, critical)
     else:
         half = student(critical, difference.effective_units) * difference.standard_error
         wide = Interval(mean, min(low, mean - half), max(high, mean + half)).clipped(-1, 1)

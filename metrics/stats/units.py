@@ -32,6 +32,11 @@ class Totals:
         return float(self.sums.sum() / self.n / SCALE)
 
     @cached_property
+    def level(self) -> float:
+        """The mean for ranking. Averaged repeats leave dust in its last digit that breaks ties."""
+        return round(self.mean, 8)
+
+    @cached_property
     def effective_units(self) -> float:
         """Kish's count: the number of equal units that these unequal ones are worth."""
         return float(self.n**2 / np.square(self.counts).sum())
@@ -43,12 +48,22 @@ class Totals:
         return math.sqrt(np.square(residuals).sum()) / self.n
 
     @cached_property
+    def sample_error(self) -> float:
+        """The same with Bessel's correction: s/√n when each unit is one case."""
+        size = self.effective_units
+        return self.standard_error * math.sqrt(size / (size - 1)) if size > 1 else 0.0
+
+    @cached_property
+    def units(self) -> int:
+        return int(np.count_nonzero(self.counts))
+
+    @cached_property
     def varies(self) -> bool:
         return self.standard_error > 1 / SCALE
 
     @cached_property
     def shows_spread(self) -> bool:
-        return self.varies and int(np.count_nonzero(self.counts)) >= FEWEST_UNITS
+        return self.varies and self.units >= FEWEST_UNITS
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ def make_cases(count, metrics=("relevance",), group_size=None):
     return cases
 
 
-def simulate_scores(means, cases, rng, runs=1, group_size=1, shared=0.6):
+def simulate_scores(means, cases, rng, runs=1, group_size=1, shared=0.5):
     """Pass-or-fail scores, shaped (models, cases, runs), whose true means are `means`.
 
     `shared` is the part of the luck that is the case's difficulty, the same for every model. The

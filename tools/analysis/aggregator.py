@@ -8,7 +8,7 @@ import numpy as np
 
 from harness.completion import is_baseline
 from harness.digest import canonical_json
-from harness.errors import BenchError
+from harness.errors import BenchError, some
 from harness.store.database import WriterBusy
 from harness.store.experiment import (
     Experiment,
@@ -71,14 +71,14 @@ def summarize(
         _headline(table, model, overall.get(model), places.get(model)) | details[model]
         for model in shown
     ]
-    warnings = list(completeness.warnings(experiment, table, rows))
+    warnings = list(completeness.warnings(experiment, table, shown))
     if apart := incomparable(ranked, pairs):
         warnings.append(
-            "No case was scored for both by the same judge, so nothing separates: "
-            f"{completeness.listed(apart)}."
+            f"No case was scored for both by the same judge, so nothing separates: {some(apart)}."
         )
     sizes = [(overall[row["model"]], row["n"]) for row in rows[: len(ranked)]]
     return {
+        "format_version": SUMMARY_FORMAT,
         **coordinates(experiment, table),
         "tiers": tiers,
         "resamples": RESAMPLES,
@@ -93,7 +93,6 @@ def summarize(
 def coordinates(experiment: Experiment, table: ScoreTable) -> Json:
     """What any figure from the experiment is a figure of."""
     return {
-        "format_version": SUMMARY_FORMAT,
         "experiment": experiment.name,
         "dataset": experiment.setting("dataset", {}).get("name"),
         "metrics_version": table.metrics_version,
@@ -167,8 +166,8 @@ def _conduct(table: ScoreTable, cells: Cells) -> Json:
     never_searched = np.where(cells.excluded, np.nan, 1 - np.sign(cells.searches))
     units = table.cases.units.select(cells.case)
     latency: dict[str, Any] = {}
-    for name, milliseconds in cells.timings.items():
-        found = median_interval(np.where(cells.excluded, np.nan, milliseconds), units)
+    for name in cells.timings:
+        found = median_interval(cells.latency(name), units)
         latency[name] = found and {key: rounded(ms, 1) for key, ms in found._asdict().items()}
     return {
         "latency_ms": latency,

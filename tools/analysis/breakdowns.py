@@ -11,6 +11,7 @@ from metrics.stats.shares import rate_interval
 from tools.analysis.scores import Cells, Labels, ScoreTable
 
 Json = dict[str, Any]
+_EASIEST_FIRST = {"easy": -3, "medium": -2, "hard": -1}
 
 
 def means_on(table: ScoreTable, series: Sequence[Floats], cases: Mask) -> list[Json | None]:
@@ -34,7 +35,8 @@ def by_label(table: ScoreTable, models: Sequence[str], labels: Labels) -> dict[s
     """For each model, its public score under each label."""
     scores = [table.models[model].case_scores for model in models]
     found: dict[str, Json] = {model: {} for model in models}
-    for label in sorted(set(labels[table.cases.public]) - {""}):
+    present = set(labels[table.cases.public]) - {""}
+    for label in sorted(present, key=lambda label: (_EASIEST_FIRST.get(label, 0), label)):
         means = means_on(table, scores, table.cases.public & (labels == label))
         for model, mean in zip(models, means, strict=True):
             if mean:
@@ -62,5 +64,5 @@ def by_metric(table: ScoreTable, models: Sequence[str], track: str) -> dict[str,
 
 
 def _score_and_axes(cells: Cells) -> Mapping[str | None, Floats]:
-    axes = {axis: cells.per_case(values) for axis, values in cells.axes.items()}
-    return {None: cells.case_scores, **axes}
+    per_cell = [(None, cells.score), *cells.axes.items()]
+    return {axis: cells.per_case(values) for axis, values in per_cell}

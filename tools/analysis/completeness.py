@@ -1,18 +1,18 @@
 """What a summary is missing, counted and put into words."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from harness.errors import some
 from harness.store.experiment import Experiment
 from runner.plan import Matrix
 from tools.analysis.scores import Cells, ScoreTable
 
-_NAMED_IN_A_WARNING = 4
 _GAPS = {
-    "missing": "Not run, though other cells of these cases were: {}.",
+    "missing": "Not run: {}. Models are compared only on the cases that they share.",
     "unjudged": "Not judged yet: {}. Run `bench judge`.",
     "undecided": "No usable verdict: {}. `bench trace` shows why.",
     "excluded": "Left out after an outage or a content filter: {}. `bench run` retries outages.",
@@ -46,21 +46,19 @@ def count_cells(cells: Cells, matrix: Matrix | None) -> dict[str, int]:
     }
 
 
-def warnings(
-    experiment: Experiment, table: ScoreTable, rows: Sequence[Mapping[str, Any]]
-) -> Iterator[str]:
-    yield from _unfinished(experiment, table)
+def warnings(experiment: Experiment, table: ScoreTable, models: Sequence[str]) -> Iterator[str]:
+    matrix = Matrix.of(experiment)
+    if matrix:
+        yield from _unfinished(experiment, table, matrix)
+    counts = {model: count_cells(table.models[model], matrix) for model in models}
     for gap, sentence in _GAPS.items():
-        counts = [(row["model"], row["cells"][gap]) for row in rows if row["cells"][gap]]
-        if counts:
-            yield sentence.format(
-                listed([f"{model} ({counted(n, 'cell')})" for model, n in counts])
-            )
+        short = [f"{model} ({counted(n[gap], 'cell')})" for model, n in counts.items() if n[gap]]
+        if short:
+            yield sentence.format(some(short))
     yield from mixed_versions(table)
-    for row in rows:
-        if len(row["resolved_models"]) > 1:
-            served = listed(row["resolved_models"])
-            yield f"{row['model']} was served by more than one model: {served}."
+    for model in models:
+        if len(served := table.models[model].resolved_models) > 1:
+            yield f"{model} was served by more than one model: {some(served)}."
     if experiment.events("drift_allowed"):
         yield "The catalog had drifted from the dataset, and the run went on with --allow-drift."
 
@@ -69,24 +67,16 @@ def mixed_versions(table: ScoreTable) -> Iterator[str]:
     for metric, versions in table.metric_versions.items():
         if len(versions) > 1:
             yield (
-                f"The {metric} scores mix versions {listed(versions)}. "
+                f"The {metric} scores mix versions {some(versions)}. "
                 "Run `bench judge` to bring them to one."
             )
-
-
-def listed(names: Sequence[str]) -> str:
-    more = len(names) - _NAMED_IN_A_WARNING
-    return ", ".join(names[:_NAMED_IN_A_WARNING]) + (f" and {more} more" if more > 0 else "")
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _unfinished(experiment: Experiment, table: ScoreTable) -> Iterator[str]:
-    matrix = Matrix.of(experiment)
-    if matrix is None:
-        return
+def _unfinished(experiment: Experiment, table: ScoreTable, matrix: Matrix) -> Iterator[str]:
     if matrix.shard:
         yield f"This is shard {matrix.shard} only. Join the shards with `bench merge`."
         return

@@ -20,7 +20,7 @@ def best_first(table: ScoreTable, models: Iterable[str]) -> list[str]:
     units = table.cases.units.select(public)
     totals = {model: units.totals(table.models[model].case_scores[public]) for model in models}
     scored = (model for model, total in totals.items() if total.n)
-    return sorted(scored, key=lambda model: (-totals[model].mean, model))
+    return sorted(scored, key=lambda model: (-totals[model].level, model))
 
 
 def compare_models(table: ScoreTable, models: Sequence[str]) -> AllPairs:
@@ -58,6 +58,11 @@ def describe_power(
             for wanted in finer
         ],
     }
+
+
+def detectable_by(difference: Difference) -> float | None:
+    error = _error(difference)
+    return rounded(min(detectable_difference(error), 1)) if error else None
 
 
 def _error(difference: Difference) -> float:

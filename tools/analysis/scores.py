@@ -85,6 +85,10 @@ class Cells:
     def excluded(self) -> Mask:
         return np.isin(self.error, _EXCLUDED)
 
+    def latency(self, timing: str) -> Floats:
+        """An outage's duration says nothing of the model."""
+        return np.where(self.excluded, np.nan, self.timings[timing])
+
     def per_case(self, values: Floats) -> Floats:
         """Repeats averaged within each case."""
         return averages(values, self.case, self.case_count)
@@ -127,10 +131,13 @@ class ScoreTable:
     def case_scores(self, model: str, cases: Mask | None = None) -> CaseScores:
         """What the model is compared on: its scores on `cases`, by default the public ones."""
         keep = np.where(self.cases.public if cases is None else cases, 1.0, np.nan)
-        cells = self.models[model]
-        graders = {judge for other in self.models.values() for judge in other.by_judge}
-        by_judge = {judge: scores * keep for judge, scores in cells.judged_by(graders).items()}
-        return CaseScores(cells.case_scores * keep, by_judge)
+        whole = self.scores_on_all(model)
+        by_judge = {judge: scores * keep for judge, scores in whole.by_judge.items()}
+        return CaseScores(whole.scores * keep, by_judge)
+
+    def scores_on_all(self, model: str) -> CaseScores:
+        graders = {judge for cells in self.models.values() for judge in cells.by_judge}
+        return CaseScores(self.models[model].case_scores, self.models[model].judged_by(graders))
 
     def check_model(self, model: str) -> str:
         if model not in self.models:

@@ -1,3 +1,98 @@
+"""`bench compare`, `bench pick` and `bench race`."""
+
+from typing import Annotated
+
 import typer
 
+from tools.cli import output
+from tools.cli.options import DECIDE, AsJson, ExperimentName, workspace_of
+
 app = typer.Typer()
+
+_SIDE = "EXPERIMENT[:MODEL]"
+_STEPS = "best_only, near_best, balanced, saver, extra_saver or max_saver: 100% down to 75%"
+
+
+@app.command(rich_help_panel=DECIDE)
+def compare(
+    context: typer.Context,
+    first: Annotated[str, typer.Argument(metavar=_SIDE, help="The one to compare from.")],
+    second: Annotated[str, typer.Argument(metavar=_SIDE, help="The one to compare to.")],
+    fail_on_regression: Annotated[
+        bool, typer.Option("--fail-on-regression", help="Exit 4 if the second is surely worse.")
+    ] = False,
+    margin: Annotated[
+        float, typer.Option(help="The drop to tolerate, on the 0 to 1 scale: 0.02 is two points.")
+    ] = 0.0,
+    metric: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Decide on this metric, not on Overall.")
+    ] = None,
+    allow_mismatch: Annotated[
+        bool,
+        typer.Option("--allow-mismatch", help="Gate even if judges or metric versions differ."),
+    ] = False,
+    as_markdown: Annotated[
+        bool, typer.Option("--markdown", help="Print Markdown, as for a pull request.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """The paired difference from the first to the second, and the cases that flipped."""
+    from tools.analysis import comparison
+    from tools.cli.render.comparison import comparison_blocks
+    from tools.cli.render.sheet import print_blocks, print_markdown
+
+    options = comparison.CompareOptions(first, second, margin, metric)
+    report = comparison.compare(workspace_of(context), options)
+    if as_json:
+        output.print_json(report)
+    else:
+        (print_markdown if as_markdown else print_blocks)(comparison_blocks(report))
+    for warning in (*report["mismatches"], *report["unfinished"], *report["warnings"]):
+        output.warn(warning)
+    if fail_on_regression:
+        comparison.enforce_gate(report, allow_mismatch)
+
+
+@app.command(rich_help_panel=DECIDE)
+def pick(
+    context: typer.Context,
+    experiment: ExperimentName,
+    step: Annotated[
+        str | None,
+        typer.Option(
+            "--step",
+            metavar="STEP",
+            help=f"{_STEPS} of the best score. none ignores quality. Default: the knee.",
+        ),
+    ] = None,
+    cost_mode: Annotated[
+        str, typer.Option(metavar="sync|batch", help="Price at the usual or the batch rates.")
+    ] = "sync",
+    max_latency: Annotated[
+        float | None,
+        typer.Option(
+            metavar="MS",
+            help="Rule out a model whose median time for the whole loop is longer.",
+        ),
+    ] = None,
+    min_cases: Annotated[
+        int, typer.Option(min=1, metavar="N", help="The cases that a score needs before it counts.")
+    ] = 30,
+    as_json: AsJson = False,
+) -> None:
+    """The cheapest model that is good enough."""
+    from tools.cli.render.pick import pick_blocks
+    from tools.cli.render.sheet import print_blocks
+    from tools.decisions import pick as picking
+    from tools.decisions.market import current_market
+    from tools.release.pin import read_pin
+
+    workspace = workspace_of(context)
+    market = current_market(workspace, experiment, cost_mode)
+    report = picking.pick(market, step, read_pin(workspace).hidden, max_latency, min_cases)
+    if as_json:
+        output.print_json(report)
+    else:
+        print_blocks(pick_blocks(report))
+    for warning in market.warnings:
+        output.warn(warning)

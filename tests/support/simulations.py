@@ -1,0 +1,120 @@
+"""Seeded simulations of the statistics: few trials in the tests, many in the benchmarks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from metrics.stats.bootstrap import score_intervals
+from metrics.stats.pairs import CaseScores, compare_all, paired_difference
+from metrics.stats.racing import boundary, look_schedule, out_of_the_race
+from metrics.stats.shares import median_interval, rate_interval
+from metrics.stats.tiers import TIER_RULES, standings
+from metrics.stats.units import Units
+from tests.support.experiments import simulate_scores
+
+SPREAD_FIELD = tuple(np.linspace(0.44, 0.73, 24))
+
+
+@dataclass(frozen=True)
+class Design:
+    cases: int
+    runs: int = 1
+    group_size: int = 1
+    missing: float = 0.0
+    mean: float = 0.65
+
+    def units(self, trial=0):
+        """Names seed the resampling, so a trial with new names gets a new matrix."""
+        names = [f"{trial}-{case}" for case in range(self.cases)]
+        return Units.of(names, [str(case // self.group_size) for case in range(self.cases)])
+
+    def draw(self, means, rng):
+        """Each model's per-case scores, and how many cells they rest on."""
+        cells = simulate_scores(means, self.cases, rng, self.runs, self.group_size)
+        kept = rng.random(cells.shape) >= self.missing
+        tries = np.where(kept.any(axis=2), kept.sum(axis=2), np.nan)
+        return cells.sum(axis=2, where=kept) / tries, kept.sum(axis=(1, 2))
+
+
+def coverage(design, trials, seed=0):
+    """How often each kind of interval holds the truth."""
+    rng = np.random.default_rng(seed)
+    units = design.units(seed)
+    draws = [design.draw([design.mean, design.mean - 0.05], rng) for _ in range(trials)]
+    means = score_intervals([scores[0] for scores, _ in draws], units)
+    rates = [rate_interval(scores[0], units, int(cells[0])) for scores, cells in draws]
+    gaps = [paired_difference(scores[0] - scores[1], units).plain for scores, _ in draws]
+    return {
+        "score": _covered(means, design.mean),
+        "pass rate": _covered(rates, design.mean),
+        "difference": _covered(gaps, 0.05),
+        "latency": _covered([_latency(design, units, rng) for _ in range(trials)], 1.0),
+    }
+
+
+def tier_outcomes(means, cases, trials, seed=0):
+    """For each rule, how often there were several tiers, and how often the last model was apart.
+
+    "Apart" is in a better tier than the model listed first.
+    """
+    rng = np.random.default_rng(seed)
+    design = Design(cases)
+    outcomes = {rule: [] for rule in TIER_RULES}
+    for trial in range(trials):
+        scores, _ = design.draw(means, rng)
+        order = np.argsort(-scores.mean(axis=1), kind="stable")
+        pairs = compare_all([CaseScores(scores[at]) for at in order], design.units(trial // 50))
+        for rule, found in outcomes.items():
+            places = zip(order, standings(len(means), pairs, rule), strict=True)
+            tier = {model: place.tier for model, place in places}
+            found.append((max(tier.values()) > 1, tier[len(means) - 1] < tier[0]))
+    return {rule: tuple(np.mean(found, axis=0)) for rule, found in outcomes.items()}
+
+
+def gaps_found(gap, cases, trials, seed=0, shared=0.5):
+    """How often the interval behind `compare` lies above zero."""
+    rng = np.random.default_rng(seed)
+    units = Design(cases).units(seed)
+    draws = (simulate_scores([0.6, 0.6 + gap], cases, rng, shared=shared) for _ in range(trials))
+    found = (paired_difference((scores[1] - scores[0])[:, 0], units) for scores in draws)
+    return np.mean([difference.plain.low > 0 for difference in found])
+
+
+def races(means, cases, trials, seed=0, **world):
+    """The share of the matrix that each race spent, and its survivors' positions in `means`."""
+    rng = np.random.default_rng(seed)
+    units = Design(cases, group_size=world.get("group_size", 1)).units()
+    outcomes = []
+    for _ in range(trials):
+        order = rng.permutation(cases)
+        scores = simulate_scores(means, cases, rng, **world)[:, order, 0]
+        outcomes.append(_race(scores, units.select(order)))
+    return tuple(zip(*outcomes, strict=True))
+
+
+def _race(scores, units):
+    models, cases = scores.shape
+    looks = look_schedule(cases)
+    alive, spent = list(range(models)), 0
+    for size in looks:
+        field = {model: CaseScores(scores[model, :size]) for model in alive}
+        critical = boundary(looks, len(alive))
+        for drop in out_of_the_race(field, units.select(np.arange(size)), critical):
+            alive.remove(drop.model)
+            spent += size
+        if len(alive) == 1:
+            return (spent + size) / scores.size, alive
+    return (spent + len(alive) * cases) / scores.size, alive
+
+
+def _latency(design, units, rng):
+    """Log-normal times with a median of 1, alike within a group and more so within a case."""
+    case = np.repeat(np.arange(design.cases), design.runs)
+    of_group = rng.standard_normal(design.cases)[case // design.group_size]
+    times = np.exp(of_group + rng.standard_normal(design.cases)[case] + rng.normal(size=len(case)))
+    times[rng.random(len(case)) < design.missing] = np.nan
+    return median_interval(times, units.select(case))
+
+
+def _covered(intervals, truth):
+    return np.mean([interval.low <= truth <= interval.high for interval in intervals])

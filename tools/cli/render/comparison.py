@@ -1,0 +1,81 @@
+"""A comparison as tables."""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from tools.cli.render.sheet import Block, Table, Unwrapped, points, with_interval
+
+Row = Mapping[str, Any]
+FLIPS_SHOWN = 8
+_QUERY_WIDTH = 40
+
+
+def comparison_blocks(report: Row) -> Iterator[Block]:
+    for one in report["comparisons"]:
+        first, second = (
+            f"{one[at]['experiment']}:{one[at]['model']}" for at in ("first", "second")
+        )
+        scores = {at: one[at]["score"] for at in ("first", "second")}
+        rows = [] if report["metric"] else [_line("Overall", {**one, **scores})]
+        for metric, change in one["metrics"].items():
+            apart = "" if change["track"] == "public" else "*"
+            rows.append(_line(f"{metric}{apart}", change))
+        columns = ["Metric", "First", "Second", "Difference", "Cases"]
+        yield Table(f"From {first} to {second}, out of 100", columns, rows, words=("Metric",))
+        if any(change["track"] != "public" for change in one["metrics"].values()):
+            yield "* Not part of Overall."
+        yield from _flips("Passed, now fail", one["flipped"]["to_fail"])
+        yield from _flips("Failed, now pass", one["flipped"]["to_pass"])
+        judges = dict.fromkeys([*one["first"]["judges"], *one["second"]["judges"]])
+        yield f"Judged by {', '.join(judges)}. {_conclusion(one, first, second)}"
+        if (worst := one["flipped"]["to_fail"]) and worst[0]["query"]:
+            experiment, model = one["second"]["experiment"], one["second"]["model"]
+            command = ["bench", "trace", experiment, worst[0]["case"], "--model", model]
+            yield Unwrapped(f"Next: {shlex.join(command)}")
+
+
+def _line(label: str, change: Row) -> Sequence[object]:
+    scores = (with_interval(change[at]) for at in ("first", "second"))
+    return [label, *scores, _signed(change["difference"]), f"{change['n']:,}"]
+
+
+def _signed(difference: Row | None) -> str | None:
+    if difference is None:
+        return None
+    mean, low, high = (points(difference[key], sign="+") for key in ("mean", "low", "high"))
+    return f"{mean} ({low} to {high})"
+
+
+def _flips(title: str, cases: Sequence[Row]) -> Iterator[Block]:
+    if cases:
+        rows = [
+            [
+                case["case"],
+                points(case["first"], 0),
+                points(case["second"], 0),
+                _brief(case["query"]),
+            ]
+            for case in cases[:FLIPS_SHOWN]
+        ]
+        rest = f" (the first {FLIPS_SHOWN}; --json has all)" if len(cases) > FLIPS_SHOWN else ""
+        columns = ["Case", "First", "Second", "Query"]
+        yield Table(f"{title}: {len(cases):,}{rest}", columns, rows, words=("Case", "Query"))
+
+
+def _brief(query: str | None) -> str | None:
+    if query is None or len(query) <= _QUERY_WIDTH:
+        return query
+    return f"{query[: _QUERY_WIDTH - 3]}..."
+
+
+def _conclusion(one: Row, first: str, second: str) -> str:
+    if one["difference"] is None:
+        return "No case can be compared."
+    if one["verdict"] != "unclear":
+        gap = points(abs(one["difference"]["mean"]))
+        return f"{second} is {one['verdict']} than {first}, by {gap} points."
+    text = f"No clear difference between {first} and {second}."
+    if one["smallest_difference"]:
+        text += f" One under {points(one['smallest_difference'])} points could have been missed."
+    return text

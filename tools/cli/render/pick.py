@@ -1,0 +1,81 @@
+"""A pick as tables, ending in its one sentence."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from tools.cli.render.sheet import Block, Table, Unwrapped, per_thousand
+
+Row = Mapping[str, Any]
+_OBJECTIONS = {
+    "baseline": "baseline",
+    "too_few_cases": "too few cases",
+    "below_bar": "below the bar",
+    "low_band": "too uncertain",
+    "undecided": "undecided",
+    "too_slow": "not fast enough",
+}
+_BASES = {"observed_repriced": "repriced", "modelled": "modelled"}
+
+
+def pick_blocks(report: Row) -> Iterator[Block]:
+    tasks = report["tasks"]
+    for name, task in tasks.items():
+        # With one metric, Overall would repeat it.
+        if task["best"] and (name != "overall" or len(tasks) > 2):
+            yield _task(name, task, report["share"])
+    yield from _notes(report)
+    yield ""
+    yield Unwrapped(report["advice"])
+
+
+def _task(name: str, task: Row, share: float) -> Table:
+    """The qualifiers, the best model, and any near miss."""
+    if task["status"] == "undecided":
+        title = f"{name}: undecided; about {task['cases_to_settle']:,} cases would settle it"
+        others = [row for row in task["others"] if row["why"] != "baseline"]
+    else:
+        bar = f"the bar is {task['bar']:.2f} out of 10" if share else "any score out of 10"
+        title = f"{name}: {bar}, cheapest first"
+        others = [row for row in task["others"] if _worth_showing(row, task)]
+    rows = [_line(row, task) for row in (*task["qualifiers"], *others)]
+    columns = ["Model", "Score", "Band", "$/1,000", "Times", "Note"]
+    return Table(title, columns, rows, words=("Model", "Band", "Note"))
+
+
+def _worth_showing(row: Row, task: Row) -> bool:
+    clearly_out = row["why"] == "below_bar" and not row["within_noise"]
+    return row["model"] == task["best"] or not (clearly_out or row["why"] == "baseline")
+
+
+def _line(row: Row, task: Row) -> Sequence[object]:
+    why = row.get("why")
+    notes = [
+        "best" if row["model"] == task["best"] else "",
+        f"no: {_OBJECTIONS[why]}" if why else "within noise" if row["within_noise"] else "",
+        _BASES.get(row["cost_basis"], ""),
+    ]
+    return [
+        row["model"],
+        f"{row['score']:.2f} ±{row['half_width']:.2f}",
+        row["band"],
+        per_thousand(row["cost_per_1000"]),
+        f"{row['multiple']:,.1f}x" if row["multiple"] and not why else None,
+        ", ".join(filter(None, notes)),
+    ]
+
+
+def _notes(report: Row) -> Iterator[str]:
+    knee = " (the knee)" if report["step"] == report["default_step"] else ""
+    judges = ", ".join(report["judges"])
+    yield f"Step: {report['step']}{knee}. Prices: {report['cost_mode']}. Judged by {judges}."
+    savings = [f"{step} {s:.0%}" for step, s in report["savings"].items() if s is not None]
+    if savings:
+        yield f"Savings against each metric's best model: {', '.join(savings)}."
+    if frontier := report["tasks"]["overall"]["frontier"]:
+        yield f"Pareto frontier, cheapest first: {', '.join(row['model'] for row in frontier)}."
+    if report["cost_mode"] == "batch":
+        paid = (row for row in report["models"] if row["cost_per_1000"])
+        if usual := [row["model"] for row in paid if not row["has_batch_rates"]]:
+            yield f"No batch rates, so priced as usual: {', '.join(usual)}."
+    if report["hidden"]:
+        yield f"Held or deprecated, so left out: {', '.join(report['hidden'])}."

@@ -1,0 +1,123 @@
+"""All of a summary: the leaderboard, then what lies behind it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from tools.cli.render.leaderboard import Row, leaderboard
+from tools.cli.render.sheet import Block, Table, per_thousand, points, with_interval
+
+_COLUMNS_IN_A_GRID = 3
+
+
+def summary_blocks(summary: Row, details: bool) -> Iterator[Block]:
+    rows = summary["models"]
+    yield from leaderboard(summary)
+    yield from _calibrated(summary["calibration"])
+    if len({metric for row in rows for metric in row["metrics"]}) > 1:
+        yield from _grids("By metric", rows, lambda row: row["metrics"])
+    yield from _grids("Held out: not in the score above", rows, lambda row: row["held_out"])
+    yield from _grids("Guardrails: not in the score above", rows, lambda row: row["guardrails"])
+    yield from _grids("By difficulty", rows, lambda row: row["difficulty"])
+    if details:
+        yield from _grids("By axis", rows, _axes)
+        yield from _grids("By language", rows, lambda row: row["languages"])
+    yield _reliability(rows)
+    yield from _cost_and_latency(rows)
+    yield from _repeats([row for row in rows if row["runs"]["flip_rate"] is not None])
+
+
+def _grids(
+    title: str, rows: Sequence[Row], figures: Callable[[Row], Mapping[str, Row]]
+) -> Iterator[Table]:
+    labels = list(dict.fromkeys(label for row in rows for label in figures(row)))
+    for start in range(0, len(labels), _COLUMNS_IN_A_GRID):
+        shown = labels[start : start + _COLUMNS_IN_A_GRID]
+        cells = [
+            [row["model"], *(with_interval(figures(row).get(label)) for label in shown)]
+            for row in rows
+        ]
+        yield Table(f"{title}, continued" if start else title, ["Model", *shown], cells)
+
+
+def _axes(row: Row) -> dict[str, Row]:
+    metrics = row["metrics"] | row["held_out"] | row["guardrails"]
+    return {
+        f"{metric}\n{axis}": figure
+        for metric, found in metrics.items()
+        for axis, figure in found["axes"].items()
+    }
+
+
+def _calibrated(calibration: Row | None) -> Iterator[Table]:
+    if calibration:
+        rows = [
+            [row["model"], with_interval(row["corrected"]), row["labels"]]
+            for row in calibration["models"]
+        ]
+        yield Table("Corrected by people's labels", ["Model", "Score", "Labels"], rows)
+
+
+def _reliability(rows: Sequence[Row]) -> Table:
+    cells = [
+        [
+            row["model"],
+            with_interval(row["success_rate"]),
+            with_interval(row["no_search_rate"], 0),
+            "\n".join(f"{kind} {count:,}" for kind, count in row["errors"].items()) or None,
+        ]
+        for row in rows
+    ]
+    columns = ["Model", "Success %", "No search %", "Errors"]
+    return Table("Reliability", columns, cells, words=("Model", "Errors"))
+
+
+def _cost_and_latency(rows: Sequence[Row]) -> Iterator[Block]:
+    if costed := [row for row in rows if row["cost_usd"] and row["cost_usd"]["mean"]]:
+        cells = [[row["model"], *_amounts(row["cost_usd"])] for row in costed]
+        yield Table(
+            "All-in cost in dollars per 1,000 queries", ["Model", "Mean", "Interval"], cells
+        )
+    if timed := [row for row in rows if any(row["latency_ms"].values())]:
+        cells = [[row["model"], *map(_median, row["latency_ms"].values())] for row in timed]
+        columns = ["Model", "First byte", "First text", "Whole loop"]
+        yield Table("Median latency in ms", columns, cells)
+        served: dict[str, list[str]] = {}
+        for row in timed:
+            if row["endpoint"]:
+                served.setdefault(row["endpoint"], []).append(row["model"])
+        yield from (f"Served by {where}: {', '.join(models)}." for where, models in served.items())
+
+
+def _amounts(cost: Row) -> list[Any]:
+    mean, low, high = (per_thousand(cost[key] * 1000) for key in ("mean", "low", "high"))
+    return [mean, f"{low}-{high}"]
+
+
+def _median(figure: Row | None) -> str | None:
+    if figure is None:
+        return None
+    return f"{figure['median']:.0f} ({figure['low']:.0f}-{figure['high']:.0f})"
+
+
+def _repeats(rows: Sequence[Row]) -> Iterator[Table]:
+    if not rows:
+        return
+    cells = [
+        [
+            row["model"],
+            row["runs"]["count"],
+            points(row["runs"]["sd"]),
+            with_interval(row["runs"]["flip_interval"], 0),
+            " ".join(f"{chance * 100:.1f}" for chance in row["runs"]["pass_all"]),
+        ]
+        for row in rows
+    ]
+    yield Table("Between runs", ["Model", "Runs", "SD", "Cases flip %", "Pass^1, ^2... %"], cells)
+    unstable = [
+        [row["model"], case["case"], " ".join(f"{score * 100:.0f}" for score in case["scores"])]
+        for row in rows
+        for case in row["runs"]["least_stable"][:3]
+    ]
+    if unstable:
+        columns = ["Model", "Case", "Score in each run"]
+        yield Table("Least stable cases", columns, unstable, words=columns)

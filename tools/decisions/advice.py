@@ -1,0 +1,78 @@
+"""A pick in one sentence, for someone who will not read the tables."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tools.decisions.contest import Contest
+from tools.decisions.market import OVERALL
+
+Report = Mapping[str, Any]
+
+
+def why_none(metrics: Mapping[str, Contest], share: float, max_latency_ms: float | None) -> str:
+    """The reason that no model can be recommended, and what would change that."""
+    if not any(contest.offers for contest in metrics.values()):
+        return "no model that may be picked has a score on a public metric"
+    if unscored := [name for name, contest in metrics.items() if contest.best is None]:
+        return f"no model that may be picked has a score on {_joined(unscored)}"
+    needs = [
+        f"{contest.cases_to_settle:,} cases of {name}"
+        for name, contest in metrics.items()
+        if share and not contest.decided
+    ]
+    if needs:
+        return f"the best score is undecided, and about {_joined(needs)} would settle it"
+    in_time = f" within {max_latency_ms:,.0f} ms" if max_latency_ms else ""
+    if not share:
+        return f"no model has answered every metric{in_time}"
+    remedy = "allow more time or take a lower step" if max_latency_ms else "take a lower step"
+    return f"none reaches {share:.0%} of the best score on every metric{in_time}, so {remedy}"
+
+
+def advise(report: Report) -> str:
+    if report["recommended"] is None:
+        return f"No model can be recommended yet: {report['reason']}."
+    models = {row["model"]: row for row in report["models"]}
+    choice, best = models[report["recommended"]], models[report["tasks"][OVERALL]["best"]]
+    kind = " (a plain program, since no LLM is in the running)" if choice["baseline"] else ""
+    quality, cost = _quality(report, choice, best), _cost(report, choice, best)
+    return f"Use {choice['model']}{kind}: it {quality}, and {cost}{_doubt(report)}."
+
+
+def _quality(report: Report, choice: Report, best: Report) -> str:
+    score = f"{choice['score']:.1f} out of 10"
+    if choice is best:
+        return f"has the best score, {score}"
+    against = f"{score}, against {best['score']:.1f} for {best['model']}"
+    if not report["share"]:
+        return f"scores {against}"
+    return f"reaches at least {report['share']:.0%} of the best score on every metric ({against})"
+
+
+def _cost(report: Report, choice: Report, best: Report) -> str:
+    cost, best_cost = choice["cost_per_1000"], best["cost_per_1000"]
+    if cost is None:
+        return "its cost is unknown until its price is in config/bench.yaml"
+    text = f"costs ${cost:,.2f}" if cost == 0 or cost >= 0.1 else f"costs ${cost:.4f}"
+    text += " per 1,000 queries"
+    if report["cost_mode"] == "batch" and choice["has_batch_rates"]:
+        text += " at batch rates"
+    if choice["cost_basis"] == "modelled":
+        text += " by estimate"
+    if best_cost and 0 < cost < best_cost * 0.995:
+        text += f", {min(1 - cost / best_cost, 0.99):.0%} less than {best['model']}"
+    return text
+
+
+def _doubt(report: Report) -> str:
+    close = [
+        task
+        for task, found in report["tasks"].items()
+        for row in found["qualifiers"]
+        if task != OVERALL and row["model"] == report["recommended"] and row["within_noise"]
+    ]
+    return f", though on {_joined(close)} it clears the bar only within the noise" if close else ""
+
+
+def _joined(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -1,0 +1,106 @@
+"""One task: who sets the bar, and who clears it."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from metrics.stats.pairs import comparable_scores, surely_positive
+from metrics.stats.units import Units
+from tools.decisions.market import LOW, Offer
+
+SETTLING_CASES = 30
+# A score that is exactly on the bar reaches it.
+_DUST = 2e-8
+
+
+@dataclass(frozen=True)
+class Contest:
+    """A share of 0 asks nothing of quality, and so nothing of how well it was measured."""
+
+    offers: Sequence[Offer]
+    units: Units
+    baselines: Collection[str]
+    too_slow: Collection[str]
+    settling_cases: int = SETTLING_CASES
+
+    @cached_property
+    def contenders(self) -> list[Offer]:
+        return [offer for offer in self.offers if offer.model not in self.baselines]
+
+    @cached_property
+    def settled(self) -> list[Offer]:
+        return [offer for offer in self.contenders if offer.totals.n >= self.settling_cases]
+
+    @cached_property
+    def best(self) -> Offer | None:
+        """The highest mean; among equals, one that is well measured, and then the cheapest."""
+        return max(
+            cheapest_first(self.settled or self.contenders),
+            key=lambda offer: (offer.totals.level, offer.band != LOW),
+            default=None,
+        )
+
+    @property
+    def decided(self) -> bool:
+        return self.best is not None and bool(self.settled) and self.best.band != LOW
+
+    @property
+    def cases_to_settle(self) -> int | None:
+        if self.decided or self.best is None:
+            return None
+        return max(self.best.cases_to_leave_low, self.settling_cases)
+
+    def qualifiers(self, share: float) -> list[Offer]:
+        return cheapest_first(one for one in self.offers if not self.objection(one, share))
+
+    def objection(self, offer: Offer, share: float) -> str | None:
+        """Why the offer doesn't qualify, or None if it does."""
+        if offer.model in self.baselines:
+            return "baseline"
+        if share and offer.totals.n < self.settling_cases:
+            return "too_few_cases"
+        if share and self.best and offer.totals.level < share * self.best.totals.level - _DUST:
+            return "below_bar"
+        if share and offer.band == LOW:
+            return "low_band"
+        if share and not self.decided:
+            return "undecided"
+        return "too_slow" if offer.model in self.too_slow else None
+
+    def within_noise(self, offer: Offer, share: float) -> bool:
+        """Whether other cases could have put the offer on the other side of the bar."""
+        if not share or self.best is None or offer is self.best:
+            return False
+        leading, own = comparable_scores(self.best.scores, offer.scores)
+        margin = own - share * leading
+        above = self.objection(offer, share) != "below_bar"
+        return not surely_positive(self.units.totals(margin if above else -margin))
+
+    def frontier(self) -> list[Offer]:
+        """The offers that no other beats on score without costing more, cheapest first."""
+        frontier: list[Offer] = []
+        for offer in cheapest_first(self.settled):
+            if offer.cost.per_1000 is not None and not any(_dominates(o, offer) for o in frontier):
+                frontier.append(offer)
+        return frontier
+
+
+def cheapest_first(offers: Iterable[Offer]) -> list[Offer]:
+    """An unknown cost comes last. At one price, the better model comes first."""
+    return sorted(
+        offers,
+        key=lambda one: (
+            one.cost.per_1000 is None,
+            one.cost.per_1000 or 0,
+            -one.totals.level,
+            one.model,
+        ),
+    )
+
+
+def _dominates(cheaper: Offer, offer: Offer) -> bool:
+    alike = (cheaper.cost.per_1000, cheaper.totals.level) == (
+        offer.cost.per_1000,
+        offer.totals.level,
+    )
+    return cheaper.totals.level >= offer.totals.level and not alike

@@ -1,0 +1,142 @@
+"""The cheapest model that is good enough."""
+
+import math
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from harness.completion import is_baseline
+from harness.errors import BenchError
+from metrics.stats.intervals import rounded
+from tools.decisions.advice import advise, why_none
+from tools.decisions.contest import SETTLING_CASES, Contest, cheapest_first
+from tools.decisions.market import OUT_OF, OVERALL, Market, Offer
+from tools.decisions.steps import STEPS, knee, share_of
+
+PICK_FORMAT = 1
+Json = dict[str, Any]
+
+
+def pick(
+    market: Market,
+    step: str | None = None,
+    hidden: Collection[str] = (),
+    max_latency_ms: float | None = None,
+    settling_cases: int = SETTLING_CASES,
+) -> Json:
+    """`hidden` models neither qualify nor set the bar. With no `step`, the knee is used."""
+    if max_latency_ms is not None and not 0 < max_latency_ms < math.inf:
+        raise BenchError("--max-latency is in milliseconds. Give a number above 0.")
+    contests = _contests(market, hidden, max_latency_ms, settling_cases)
+    metrics = {task: contest for task, contest in contests.items() if task != OVERALL}
+    savings = {name: _savings(metrics.values(), share) for name, share in STEPS.items()}
+    default_step = knee(savings)
+    step = step or default_step
+    share = share_of(step)
+    choice = _cheapest_everywhere(contests[OVERALL], metrics.values(), share)
+    frontier = {offer.model for offer in contests[OVERALL].frontier()}
+    report = {
+        "format_version": PICK_FORMAT,
+        "experiment": market.experiment,
+        "judges": market.judges,
+        "cost_mode": market.cost_mode,
+        "max_latency_ms": max_latency_ms,
+        "step": step,
+        "share": share,
+        "default_step": default_step,
+        "recommended": choice.model if choice else None,
+        "reason": None if choice else why_none(metrics, share, max_latency_ms),
+        "savings": savings,
+        "tasks": {task: _task(contest, share) for task, contest in contests.items()},
+        "models": [
+            _point(offer)
+            | {
+                "baseline": is_baseline(offer.model),
+                "on_frontier": offer.model in frontier,
+                "latency_ms": market.latency_ms[offer.model],
+                "has_batch_rates": offer.model not in market.without_batch_rates,
+            }
+            for offer in cheapest_first(contests[OVERALL].offers)
+        ],
+        "hidden": sorted(set(hidden) & set(market.latency_ms)),
+    }
+    return report | {"advice": advise(report)}
+
+
+def _contests(
+    market: Market, hidden: Collection[str], max_latency_ms: float | None, settling_cases: int
+) -> Mapping[str, Contest]:
+    shown = {offer.model for offer in market.tasks[OVERALL]} - set(hidden)
+    baselines = set(filter(is_baseline, shown))
+    # A model that was never timed can't be promised to meet a limit.
+    too_slow = {
+        model
+        for model, latency in market.latency_ms.items()
+        if max_latency_ms is not None and (latency is None or latency > max_latency_ms)
+    }
+    return {
+        task: Contest(
+            [offer for offer in offers if offer.model in shown],
+            market.units,
+            baselines if baselines != shown else (),
+            too_slow,
+            settling_cases,
+        )
+        for task, offers in market.tasks.items()
+    }
+
+
+def _savings(contests: Iterable[Contest], share: float) -> float | None:
+    """Over the decided metrics whose best model has a known cost."""
+    best_total = cheapest_total = 0.0
+    for contest in contests:
+        if contest.decided and contest.best and contest.best.cost.per_1000 is not None:
+            prices = [offer.cost.per_1000 for offer in contest.qualifiers(share)]
+            known = (price for price in prices if price is not None)
+            best_total += contest.best.cost.per_1000
+            cheapest_total += min(known, default=contest.best.cost.per_1000)
+    return rounded(1 - cheapest_total / best_total) if best_total else None
+
+
+def _cheapest_everywhere(
+    overall: Contest, metrics: Iterable[Contest], share: float
+) -> Offer | None:
+    qualified = [{offer.model for offer in contest.qualifiers(share)} for contest in metrics]
+    everywhere = (one for one in overall.offers if all(one.model in names for names in qualified))
+    return next(iter(cheapest_first(everywhere)), None)
+
+
+def _task(contest: Contest, share: float) -> Json:
+    best, qualifiers = contest.best, contest.qualifiers(share)
+    cheapest = qualifiers[0].cost.per_1000 if qualifiers else None
+
+    def entry(offer: Offer) -> Json:
+        cost = offer.cost.per_1000
+        return _point(offer) | {
+            "band": offer.band,
+            "half_width": offer.half_width,
+            "n": offer.totals.n,
+            "multiple": rounded(cost / cheapest) if cheapest and cost else None,
+            "within_noise": contest.within_noise(offer, share),
+        }
+
+    by_score = sorted(contest.offers, key=lambda offer: (-offer.totals.level, offer.model))
+    objections = [(offer, contest.objection(offer, share)) for offer in by_score]
+    return {
+        "status": "decided" if contest.decided or not share else "undecided",
+        "cases_to_settle": contest.cases_to_settle if share else None,
+        "best": best.model if best else None,
+        "best_score": rounded(best.totals.mean * OUT_OF) if best else None,
+        "bar": rounded(best.totals.mean * share * OUT_OF) if best else None,
+        "qualifiers": [entry(offer) for offer in qualifiers],
+        "others": [entry(offer) | {"why": why} for offer, why in objections if why],
+        "frontier": [_point(offer) for offer in contest.frontier()],
+    }
+
+
+def _point(offer: Offer) -> Json:
+    return {
+        "model": offer.model,
+        "score": rounded(offer.totals.mean * OUT_OF),
+        "cost_per_1000": offer.cost.per_1000,
+        "cost_basis": offer.cost.basis,
+    }
