@@ -1,3 +1,55 @@
+import sys
+from typing import Annotated
+
 import typer
 
+from tools.cli import output
+from tools.cli.options import INSPECT, PUBLISH, AsJson, workspace_of
+
 app = typer.Typer()
+
+
+@app.command(rich_help_panel=PUBLISH)
+def board(context: typer.Context, as_json: AsJson = False) -> None:
+    """Build the static site in results/board/ from the pin."""
+    from tools.cli.progress import showing_progress
+    from tools.release.board import build_board
+
+    with showing_progress() as progress:
+        built = build_board(workspace_of(context), progress)
+    if as_json:
+        output.print_json(built.to_json())
+        return
+    done = "Built promotion {promotion} of '{experiment}': {rows} rows".format_map(built.to_json())
+    output.say(f"{done}, {'with' if built.traces else 'without'} traces.")
+    output.say("Check it with `bench verify`, copy the folder to any static host, or open:")
+    output.say(str(built.index))
+
+
+@app.command(rich_help_panel=INSPECT)
+def view(
+    context: typer.Context,
+    experiment: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[EXPERIMENT]", help="Default: the promoted board, or the only one."
+        ),
+    ] = None,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="The port on 127.0.0.1. 0 takes a free one.")
+    ] = 0,
+    browser: Annotated[bool, typer.Option("--open", help="Open it in your browser.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Browse any experiment's pages and traces, on this machine only."""
+    from tools.release.viewing import open_viewer
+
+    with open_viewer(workspace_of(context), experiment, port) as server:
+        if as_json:
+            output.print_json({"url": server.url})
+        else:
+            output.say(f"Serving {server.url} to this machine only. Stop with Ctrl-C.")
+        sys.stdout.flush()
+        if browser:
+            typer.launch(server.url)
+        server.serve_forever()

@@ -1,3 +1,136 @@
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from tools.cli import output
+from tools.cli.options import PUBLISH, AsJson, ExperimentName, name_list, workspace_of
+
+if TYPE_CHECKING:
+    from tools.release.proposal import Proposal
+
 app = typer.Typer()
+
+ModelName = Annotated[str, typer.Argument(metavar="MODEL", help="A model, as the board names it.")]
+Note = Annotated[
+    str | None, typer.Option("--note", metavar="TEXT", help="A line for the public changelog.")
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would move; change nothing.")]
+
+
+@app.command(rich_help_panel=PUBLISH)
+def promote(
+    context: typer.Context,
+    experiment: ExperimentName,
+    note: Note = None,
+    accept_missing: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="MODEL",
+            help="Show this model, marked, though it lacks over 5% of a metric. Can be repeated.",
+        ),
+    ] = None,
+    traces: Annotated[
+        bool, typer.Option("--traces", help="Publish the traces too. They show your catalog.")
+    ] = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Pin an experiment's rows as what the board shows."""
+    from tools.release.promotion import PromoteOptions, propose_promotion
+
+    options = PromoteOptions(note, traces, tuple(name_list(",".join(accept_missing or ()))))
+    _carry_out(propose_promotion(workspace_of(context), experiment, options), dry_run, as_json)
+
+
+@app.command(rich_help_panel=PUBLISH)
+def rollback(
+    context: typer.Context,
+    promotion: Annotated[
+        int | None,
+        typer.Argument(
+            metavar="[PROMOTION]", help="Its number in `bench changelog`. Default: the one before."
+        ),
+    ] = None,
+    note: Note = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Go back to an earlier promotion."""
+    from tools.release.promotion import propose_rollback
+
+    _carry_out(propose_rollback(workspace_of(context), promotion, note), dry_run, as_json)
+
+
+@app.command(rich_help_panel=PUBLISH)
+def hold(
+    context: typer.Context,
+    model: ModelName,
+    why: Annotated[str, typer.Option(metavar="TEXT", help="The reason, which the board shows.")],
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Take a model off the board for now."""
+    from tools.release.holds import propose_hold
+
+    _carry_out(propose_hold(workspace_of(context), model, why), dry_run, as_json)
+
+
+@app.command(rich_help_panel=PUBLISH)
+def unhold(
+    context: typer.Context,
+    model: ModelName,
+    accept_missing: Annotated[
+        bool,
+        typer.Option(
+            "--accept-missing", help="Show it, marked, though it lacks over 5% of a metric."
+        ),
+    ] = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Put a held or deprecated model back on the board."""
+    from tools.release.holds import propose_unhold
+
+    _carry_out(propose_unhold(workspace_of(context), model, accept_missing), dry_run, as_json)
+
+
+@app.command(rich_help_panel=PUBLISH)
+def deprecate(
+    context: typer.Context,
+    model: ModelName,
+    why: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The reason, for the public changelog.")
+    ] = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Retire a model from the board."""
+    from tools.release.holds import propose_deprecation
+
+    _carry_out(propose_deprecation(workspace_of(context), model, why), dry_run, as_json)
+
+
+@app.command(rich_help_panel=PUBLISH)
+def changelog(context: typer.Context, as_json: AsJson = False) -> None:
+    """List every change to the board, and how far each model moved."""
+    from tools.cli.render.release import print_changelog
+    from tools.release.changelog import read_changelog
+
+    entries = read_changelog(workspace_of(context))
+    if as_json:
+        output.print_json({"entries": [entry.to_json() for entry in entries]})
+    else:
+        print_changelog(entries)
+
+
+def _carry_out(proposal: "Proposal", dry_run: bool, as_json: bool) -> None:
+    from tools.cli.render.release import print_proposal
+
+    applied = not dry_run and not proposal.objections
+    if applied:
+        proposal.enact()
+    if as_json:
+        output.print_json({"applied": applied} | proposal.to_json())
+    else:
+        print_proposal(proposal, applied)
+    proposal.check()

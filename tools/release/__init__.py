@@ -1,0 +1,1 @@
+"""Releasing: the pin, its gates and changelog, and the board built from it."""

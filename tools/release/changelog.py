@@ -1,0 +1,136 @@
+"""config/changelog.yaml: a dated entry for every change to the board, oldest first."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any, Literal
+
+from harness.files import read_yaml, replacing
+from harness.validation import Strict, validated
+from harness.workspace import Workspace
+from tools.release.pin import RELEASE_FORMAT, Pin, Release, pin_path, without_format, yaml_text
+
+Kind = Literal["promotion", "restatement", "rollback", "hold", "unhold", "deprecation"]
+
+
+class Standing(Strict):
+    score: float | None
+    tier: int | None = None
+
+
+class Move(Strict):
+    """`before` is None for a model that joins the board, and `after` for one that leaves it."""
+
+    model: str
+    before: Standing | None
+    after: Standing | None
+
+    @property
+    def change(self) -> float | None:
+        before, after = self.before and self.before.score, self.after and self.after.score
+        return None if before is None or after is None else after - before
+
+
+class Change(Strict):
+    coordinate: str
+    before: str | None
+    after: str | None
+
+
+class Entry(Strict):
+    date: date
+    kind: Kind
+    model: str | None = None
+    note: str | None = None
+    # The three coordinates of the board from this entry on. None before the first promotion.
+    dataset: str | None = None
+    metrics_version: str | None = None
+    promoted: str | None = None
+    changed: tuple[Change, ...] = ()
+    # Every model on the board before or after, so the newest entry is also the present standing.
+    moved: tuple[Move, ...] = ()
+    # What was pinned, which is all that going back to it takes.
+    release: Release | None = None
+
+    @property
+    def title(self) -> str:
+        if self.release is None:
+            verbs = {"hold": "held", "unhold": "back on the board", "deprecation": "deprecated"}
+            return f"{self.model} {verbs[self.kind]}"
+        number, experiment = self.release.promotion, self.release.experiment
+        if self.kind == "rollback":
+            return f"Back to promotion {number}: {experiment}"
+        return f"Promotion {number}: {experiment}" + ", restated" * (self.kind == "restatement")
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+
+class _Changelog(Strict):
+    entries: tuple[Entry, ...] = ()
+
+
+def changelog_path(workspace: Workspace) -> Path:
+    return workspace.config_dir / "changelog.yaml"
+
+
+def read_changelog(workspace: Workspace) -> list[Entry]:
+    path = changelog_path(workspace)
+    if not path.exists():
+        return []
+    stored = without_format(read_yaml(path), str(path))
+    return list(validated(_Changelog, stored, str(path)).entries)
+
+
+def record(workspace: Workspace, pin: Pin, entry: Entry) -> None:
+    """Save the pin and append its entry. Both are written out before either takes its place."""
+    entries = [each.to_json() for each in (*read_changelog(workspace), entry)]
+    with replacing(pin_path(workspace)) as pinned, replacing(changelog_path(workspace)) as log:
+        comment = "What the board shows. Change it with bench promote, rollback, hold, deprecate."
+        pinned.write_text(yaml_text(comment, pin.to_json()), encoding="utf-8")
+        content = {"format_version": RELEASE_FORMAT, "entries": entries}
+        log.write_text(yaml_text("The board's history, oldest first.", content), encoding="utf-8")
+
+
+def present_standings(entries: Sequence[Entry]) -> dict[str, Standing]:
+    """The board as last recorded. It needs no experiment file, so an old one may be gone."""
+    moves = entries[-1].moved if entries else ()
+    return {move.model: move.after for move in moves if move.after}
+
+
+def moves(before: Mapping[str, Standing], after: Mapping[str, Standing]) -> tuple[Move, ...]:
+    return tuple(
+        Move(model=model, before=before.get(model), after=after.get(model))
+        for model in {**after, **before}
+    )
+
+
+def coordinates(release: Release | None) -> dict[str, str | None]:
+    """The three versions that every published figure carries."""
+    if release is None:
+        return {}
+    return {
+        "dataset": release.dataset_version,
+        "metrics_version": release.metrics_version,
+        "promoted": release.promoted.isoformat(),
+    }
+
+
+def changes(before: Release | None, after: Release | None) -> tuple[Change, ...]:
+    if before is None or after is None:
+        return ()
+    old, new = _compared(before), _compared(after)
+    return tuple(
+        Change(coordinate=key, before=old[key], after=new[key])
+        for key in new
+        if old[key] != new[key]
+    )
+
+
+def _compared(release: Release) -> dict[str, str | None]:
+    return coordinates(release) | {
+        "experiment": release.experiment,
+        "judges": ", ".join(release.judges),
+        "agent_version": release.agent_version,
+        "traces": "public" if release.publish_traces else "private",
+    }

@@ -1,0 +1,38 @@
+"""Where two JSON documents disagree, in words that lead to the figure."""
+
+import json
+import math
+from collections.abc import Iterator
+from typing import Any
+
+_LONGEST_VALUE = 80
+
+
+def differences(published: Any, recomputed: Any, where: str) -> Iterator[str]:
+    if isinstance(published, dict) and isinstance(recomputed, dict):
+        # A later version may add keys, which an earlier board lacks through no fault.
+        for key, value in published.items():
+            yield from differences(value, recomputed.get(key), f"{where}{key}.")
+    elif _lists_of_one_length(published, recomputed):
+        for index, (theirs, ours) in enumerate(zip(published, recomputed, strict=True)):
+            name = ours.get("model", index) if isinstance(ours, dict) else index
+            yield from differences(theirs, ours, f"{where}{name}.")
+    elif not _same(published, recomputed):
+        yield f"{where.rstrip('. ')} is {_short(published)}, and should be {_short(recomputed)}."
+
+
+def _lists_of_one_length(first: Any, second: Any) -> bool:
+    both = isinstance(first, list | tuple) and isinstance(second, list | tuple)
+    return both and len(first) == len(second)
+
+
+def _same(first: Any, second: Any) -> bool:
+    """Another machine may differ in the last bits of a float."""
+    if isinstance(first, float) and isinstance(second, float):
+        return math.isclose(first, second, rel_tol=1e-9, abs_tol=1e-12)
+    return bool(first == second)
+
+
+def _short(value: Any) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"

@@ -1,0 +1,113 @@
+"""board.json: every figure that the site shows, from the rows and their terms alone."""
+
+from collections import Counter
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from harness.store.experiment import Experiment
+from metrics.stats.intervals import rounded
+from tools.analysis.aggregator import summarize
+from tools.analysis.ranking import pairwise
+from tools.analysis.scores import ScoreTable, load_scores
+from tools.decisions.market import load_market
+from tools.decisions.pick import pick
+from tools.decisions.prices import COST_MODES
+from tools.decisions.steps import STEPS
+from tools.release.floors import score_gaps
+from tools.release.pin import Pin, Terms
+
+Json = dict[str, Any]
+
+BOARD_FORMAT = 1
+WORST_CASES = 10
+_PANEL_KEYS = ("runs", "require_search", "strictness", "exclude", "mode", "dropped", "from_table")
+
+
+def released_figures(experiment: Experiment, pin: Pin) -> Json:
+    release = pin.promoted_release()
+    table = load_scores(experiment)
+    return board_figures(experiment, table, release, pin.hidden) | {
+        # An imported copy may go by another name.
+        "experiment": release.experiment,
+        "promotion": release.promotion,
+        "promoted": release.promoted.isoformat(),
+        "digest": release.digest,
+        "held": {model: why for model, why in pin.held.items() if model in table.models},
+        "deprecated": [model for model in pin.deprecated if model in table.models],
+    }
+
+
+def board_figures(
+    experiment: Experiment, table: ScoreTable, terms: Terms, hidden: frozenset[str] = frozenset()
+) -> Json:
+    """The figures of an experiment, promoted or not."""
+    shown = table.models.keys() - hidden
+    summary = summarize(experiment, models=shown, table=table)
+    ranked = [row["model"] for row in summary["models"] if row["overall"]]
+    return {
+        **dict.fromkeys(("format_version", "experiment", "promotion", "promoted", "digest")),
+        "dataset_version": terms.dataset_version,
+        **summary,
+        "format_version": BOARD_FORMAT,
+        "held": {},
+        "deprecated": [],
+        # Found from the rows, so that no edit of the pin can show such a row unmarked.
+        "accepted_missing": {
+            model: gap for model, gap in score_gaps(experiment, table).items() if model in shown
+        },
+        "worst_cases": {model: _worst_cases(table, model) for model in sorted(shown)},
+        "pairs": pairwise(table, ranked),
+        "picks": _picks(experiment, table, terms, hidden) if ranked else {},
+        "method": _method(experiment, table, terms),
+    }
+
+
+def _worst_cases(table: ScoreTable, model: str) -> list[Json]:
+    """The lowest-scoring failures on public metrics, one run of each case."""
+    cells, cases = table.models[model], table.cases
+    failed = np.flatnonzero((cells.passed == 0) & cases.public[cells.case])
+    lowest: dict[int, int] = {}
+    for cell in failed[np.argsort(cells.score[failed], kind="stable")]:
+        lowest.setdefault(cells.case[cell], cell)
+    return [
+        {
+            "case": cases.names[case],
+            "metric": cases.metric[case],
+            "run": int(cells.run[cell]),
+            "score": rounded(cells.score[cell]),
+        }
+        for case, cell in islice(lowest.items(), WORST_CASES)
+    ]
+
+
+def _picks(
+    experiment: Experiment, table: ScoreTable, terms: Terms, hidden: frozenset[str]
+) -> dict[str, Json]:
+    markets = {mode: load_market(experiment, terms.prices, table, mode) for mode in COST_MODES}
+    return {
+        mode: {step: pick(market, step, hidden) for step in STEPS}
+        for mode, market in markets.items()
+    }
+
+
+def _method(experiment: Experiment, table: ScoreTable, terms: Terms) -> Json:
+    cases = Counter(zip(table.cases.metric, table.cases.track, strict=True))
+    panel, agent = experiment.setting("panel", {}), experiment.setting("agent", {})
+    return {
+        "metrics": {
+            metric: {
+                "track": track,
+                "cases": count,
+                "versions": table.metric_versions.get(metric, []),
+                "thresholds": list(terms.thresholds.get(metric, ())),
+            }
+            for (metric, track), count in sorted(cases.items())
+        },
+        "panel": {key: panel.get(key) for key in _PANEL_KEYS},
+        "max_turns": agent.get("max_turns"),
+        "funnel": terms.funnel,
+        "price_source": terms.price_source,
+        "prices": terms.prices,
+    }

@@ -1,0 +1,120 @@
+"""What an experiment must meet to be published. Each check yields its objections as sentences."""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from harness.store.experiment import Experiment
+from runner.plan import Matrix
+from tools.analysis.scores import ScoreTable
+from tools.release.pin import Pin
+
+MIN_CASES = 100
+MAX_MISSING_PERCENT = 5
+
+
+def objections(
+    experiment: Experiment, table: ScoreTable, pin: Pin, accepted: Collection[str]
+) -> list[str]:
+    shown = [model for model in table.models if model not in pin.hidden]
+    held_to_account = [model for model in shown if model not in accepted]
+    gaps = score_gaps(experiment, table)
+    return [
+        *_too_few_rows(table, shown, pin.min_public_models),
+        *_too_few_cases(table, shown),
+        *(
+            f"{gaps[model]} Finish `bench run` and `bench judge`, hold the model, or pass "
+            f"--accept-missing {model}."
+            for model in held_to_account
+            if model in gaps
+        ),
+        *_mixed_versions(table),
+        *_no_independent_judge(experiment),
+        *_failing_judges(experiment, held_to_account),
+    ]
+
+
+def score_gaps(experiment: Experiment, table: ScoreTable) -> dict[str, str]:
+    """What each model lacks, for those that lack too much of some public metric."""
+    public = table.metrics()
+    wanted = {name: n for name, n in _wanted_cases(experiment, table).items() if name in public}
+    gaps = {}
+    for model, cells in table.models.items():
+        scored = Counter(table.cases.metric[~np.isnan(cells.case_scores)])
+        lacking = [
+            f"{total - scored[metric]:,} of {total:,} {metric} cases"
+            for metric, total in sorted(wanted.items())
+            if _over_limit(total - scored[metric], total)
+        ]
+        if lacking:
+            gaps[model] = (
+                f"{model} lacks scores for {' and '.join(lacking)}, over {MAX_MISSING_PERCENT}%."
+            )
+    return gaps
+
+
+def _wanted_cases(experiment: Experiment, table: ScoreTable) -> Counter[str]:
+    """A run that stopped early, or one shard of it, is measured against all it set out to do."""
+    attempted: Counter[str] = Counter(table.cases.metric)
+    matrix = Matrix.of(experiment)
+    if matrix is None:
+        return attempted
+    planned = replace(matrix, shard=None).cases(experiment.cases().values())
+    return attempted | Counter(case.task_type for case in planned)
+
+
+def _over_limit(missing: int, total: int) -> bool:
+    return 100 * missing > MAX_MISSING_PERCENT * total
+
+
+def _too_few_rows(table: ScoreTable, shown: list[str], floor: int) -> Iterator[str]:
+    public = table.cases.public
+    rows = sum(not np.isnan(table.models[model].case_scores[public]).all() for model in shown)
+    if rows < floor:
+        yield (
+            f"The board would have {rows} scored public rows, and the floor is {floor}. Add "
+            "models, or lower min_public_models in config/golden.yaml."
+        )
+
+
+def _too_few_cases(table: ScoreTable, shown: list[str]) -> Iterator[str]:
+    scored = np.zeros(len(table.cases), dtype=np.bool_)
+    for model in shown:
+        scored |= ~np.isnan(table.models[model].case_scores)
+    if scored.sum() < MIN_CASES:
+        yield f"Only {scored.sum()} cases are scored, and the floor is {MIN_CASES}. Run more cases."
+
+
+def _mixed_versions(table: ScoreTable) -> Iterator[str]:
+    for metric, versions in table.metric_versions.items():
+        if len(versions) > 1:
+            yield (
+                f"The scores mix versions of {metric} ({', '.join(versions)}). "
+                f"Run `bench judge {table.experiment}` to restate them."
+            )
+
+
+def _no_independent_judge(experiment: Experiment) -> Iterator[str]:
+    panel = experiment.setting("panel", {})
+    if panel.get("judges") and not panel.get("independent"):
+        yield (
+            f"Every judge ({', '.join(panel['judges'])}) is also a contestant. Add one that is "
+            f"not, with `bench judge {experiment.name} --judges`."
+        )
+
+
+def _failing_judges(experiment: Experiment, models: list[str]) -> Iterator[str]:
+    """A panel can score every cell while one of its judges fails on many."""
+    for judge, failed, total in experiment.rows(
+        "SELECT judge, count(*) FILTER (WHERE fault IN ('unusable', 'outage')), count(*) "
+        "FROM current_verdicts WHERE model IN (SELECT value FROM json_each(?)) GROUP BY judge",
+        [json.dumps(models)],
+    ):
+        if _over_limit(failed, total):
+            yield (
+                f"Judge {judge} gave no usable verdict on {failed:,} of {total:,} traces, over "
+                f"{MAX_MISSING_PERCENT}%. Run `bench judge {experiment.name}` again, or without it."
+            )

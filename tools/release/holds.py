@@ -1,0 +1,81 @@
+"""Taking a model off the board, and putting it back. Its rows stay in the data."""
+
+from typing import Any
+
+from harness.errors import BenchError, did_you_mean
+from harness.store.experiment import read_experiment
+from harness.workspace import Workspace
+from tools.analysis.scores import load_scores
+from tools.release.floors import score_gaps
+from tools.release.pin import Pin, read_pin
+from tools.release.pinned import open_pinned
+from tools.release.proposal import Proposal, entry_for, standings_under
+
+
+def propose_hold(workspace: Workspace, model: str, why: str) -> Proposal:
+    if not why.strip():
+        raise BenchError("--why is empty. Say why the model is held: the board shows it.")
+    present = read_pin(workspace)
+    _check_known(workspace, model)
+    pin = _without(present, model).model_copy(update={"held": present.held | {model: why}})
+    return _proposal(workspace, present, pin, kind="hold", model=model, note=why)
+
+
+def propose_deprecation(workspace: Workspace, model: str, why: str | None) -> Proposal:
+    present = read_pin(workspace)
+    if model in present.deprecated:
+        raise BenchError(f"'{model}' is deprecated already. `bench unhold` puts it back.")
+    _check_known(workspace, model)
+    pin = _without(present, model).model_copy(update={"deprecated": (*present.deprecated, model)})
+    return _proposal(workspace, present, pin, kind="deprecation", model=model, note=why)
+
+
+def propose_unhold(workspace: Workspace, model: str, accept_missing: bool = False) -> Proposal:
+    present = read_pin(workspace)
+    if model not in present.hidden:
+        hint = did_you_mean(model, present.hidden)
+        raise BenchError(f"config/golden.yaml neither holds nor deprecates '{model}'.{hint}")
+    pin = _without(present, model)
+    if accept_missing and pin.release:
+        accepted = tuple(sorted({*pin.release.accepted_missing, model}))
+        release = pin.release.model_copy(update={"accepted_missing": accepted})
+        pin = pin.model_copy(update={"release": release})
+    return _proposal(workspace, present, pin, kind="unhold", model=model)
+
+
+def _proposal(workspace: Workspace, present: Pin, pin: Pin, **what: Any) -> Proposal:
+    if pin.release is None:
+        return Proposal(workspace, present, pin, entry_for(workspace, pin, {}, **what))
+    with open_pinned(workspace, pin.release) as experiment:
+        table = load_scores(experiment)
+        standings, gaps = standings_under(pin, experiment, table), score_gaps(experiment, table)
+    # A hold must not be a way around the floor that promotion applies to the rows shown.
+    returning = present.hidden - pin.hidden - set(pin.release.accepted_missing)
+    objections = [
+        f"{gaps[model]} Finish its run and promote again, or pass --accept-missing."
+        for model in returning & gaps.keys()
+    ]
+    if not standings:
+        objections.append("That would leave the board with no row. Promote another experiment.")
+    entry = entry_for(workspace, pin, standings, **what)
+    return Proposal(workspace, present, pin, entry, objections)
+
+
+def _without(pin: Pin, model: str) -> Pin:
+    held = {name: why for name, why in pin.held.items() if name != model}
+    deprecated = tuple(name for name in pin.deprecated if name != model)
+    return pin.model_copy(update={"held": held, "deprecated": deprecated})
+
+
+def _check_known(workspace: Workspace, model: str) -> None:
+    """A misspelt name would leave the real model on the board."""
+    known: set[str] = set()
+    for name in workspace.experiments():
+        with read_experiment(workspace.experiment_path(name)) as experiment:
+            known |= experiment.models().keys()
+        if model in known:
+            return
+    raise BenchError(
+        f"No experiment in {workspace.results_dir} has a model '{model}'."
+        + (did_you_mean(model, known) or " `bench status` lists them.")
+    )

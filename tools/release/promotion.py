@@ -1,0 +1,92 @@
+"""Promotion, which is the release, and going back to an earlier one."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from harness.clock import today
+from harness.errors import BenchError
+from harness.store.experiment import existing_experiment, read_experiment
+from harness.workspace import Workspace
+from tools.analysis.scores import load_scores
+from tools.release.changelog import read_changelog
+from tools.release.fingerprint import has_traces, rows_digest, traces_digest
+from tools.release.floors import objections, score_gaps
+from tools.release.pin import Pin, Release, read_pin
+from tools.release.pinned import check_traces, open_pinned
+from tools.release.proposal import Proposal, entry_for, standings_under
+from tools.release.terms import current_terms
+
+
+@dataclass(frozen=True)
+class PromoteOptions:
+    note: str | None = None
+    # Put traces on the public site. They show the catalog.
+    traces: bool = False
+    accept_missing: tuple[str, ...] = ()
+
+
+def promote(workspace: Workspace, name: str, options: PromoteOptions | None = None) -> Proposal:
+    proposal = propose_promotion(workspace, name, options or PromoteOptions())
+    proposal.enact()
+    return proposal
+
+
+def propose_promotion(workspace: Workspace, name: str, options: PromoteOptions) -> Proposal:
+    present = read_pin(workspace)
+    with read_experiment(existing_experiment(workspace, name)) as experiment:
+        table = load_scores(experiment)
+        accepted = {table.check_model(model) for model in options.accept_missing}
+        if options.traces and not has_traces(experiment):
+            raise BenchError(f"Experiment '{name}' holds no traces. Leave out --traces.")
+        release = Release(
+            **dict(current_terms(workspace, experiment, table)),
+            experiment=name,
+            promotion=max(_releases(workspace, present), default=0) + 1,
+            promoted=date.fromisoformat(today()),
+            through_row=experiment.last_row,
+            digest=rows_digest(experiment),
+            traces_digest=traces_digest(experiment),
+            publish_traces=options.traces,
+            accepted_missing=tuple(sorted(accepted & score_gaps(experiment, table).keys())),
+        )
+        pin = present.model_copy(update={"release": release})
+        standings = standings_under(pin, experiment, table)
+        found = objections(experiment, table, pin, accepted)
+    kind = "restatement" if _restates(present.release, release) else "promotion"
+    entry = entry_for(workspace, pin, standings, kind=kind, note=options.note, release=release)
+    return Proposal(workspace, present, pin, entry, found)
+
+
+def propose_rollback(workspace: Workspace, number: int | None, note: str | None) -> Proposal:
+    """Pin promotion `number` again, by default the one before this. Holds stay as they are."""
+    present = read_pin(workspace)
+    current = present.promoted_release().promotion
+    others = {n: release for n, release in _releases(workspace, present).items() if n != current}
+    if number is None:
+        number = max((n for n in others if n < current), default=None)
+    if number not in others:
+        choices = ", ".join(map(str, others))
+        raise BenchError(
+            f"The board is at promotion {current}, and config/changelog.yaml has "
+            + (f"these others to name: {choices}." if others else "no other to go back to.")
+        )
+    release = others[number]
+    pin = present.model_copy(update={"release": release})
+    with open_pinned(workspace, release) as experiment:
+        check_traces(experiment, release)
+        standings = standings_under(pin, experiment, load_scores(experiment))
+    entry = entry_for(workspace, pin, standings, kind="rollback", note=note, release=release)
+    empty = f"Every model of promotion {number} is held or deprecated. Run `bench unhold MODEL`."
+    return Proposal(workspace, present, pin, entry, () if standings else (empty,))
+
+
+def _releases(workspace: Workspace, pin: Pin) -> dict[int, Release]:
+    known = (*(entry.release for entry in read_changelog(workspace)), pin.release)
+    return {release.promotion: release for release in known if release}
+
+
+def _restates(before: Release | None, after: Release) -> bool:
+    """The same run, scored in another way."""
+    if before is None or before.experiment != after.experiment:
+        return False
+    return (before.metrics_version, before.judges) != (after.metrics_version, after.judges)

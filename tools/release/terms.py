@@ -1,0 +1,54 @@
+"""Reading an experiment's terms as they stand today, for a promotion to freeze."""
+
+from collections import defaultdict
+from importlib.metadata import version
+from typing import Any
+
+from harness.digest import digest
+from harness.store.experiment import Experiment
+from harness.workspace import Workspace
+from metrics.registry import all_metrics
+from tools.analysis.aggregator import coordinates
+from tools.analysis.scores import ScoreTable
+from tools.decisions.prices import price_list
+from tools.release.pin import Terms
+
+# The rest of a funnel names the catalog's categories.
+_PUBLIC_FUNNEL_KEYS = ("drafted", "rejected", "accepted", "kept")
+
+
+def current_terms(workspace: Workspace, experiment: Experiment, table: ScoreTable) -> Terms:
+    funnel = experiment.setting("dataset_meta", {}).get("funnel") or {}
+    return Terms(
+        **identity(experiment, table),
+        thresholds=_thresholds(experiment, table),
+        funnel={key: funnel[key] for key in _PUBLIC_FUNNEL_KEYS if key in funnel},
+        price_source=f"genai-prices {version('genai-prices')}",
+        prices=price_list(experiment, workspace.config),
+    )
+
+
+def identity(experiment: Experiment, table: ScoreTable) -> dict[str, Any]:
+    """The terms that the rows themselves state."""
+    stated = coordinates(experiment, table)
+    stored_digest = experiment.setting("dataset", {}).get("digest")
+    return {
+        **{key: stated[key] for key in ("dataset", "metrics_version", "agent_version")},
+        "dataset_digest": stored_digest or digest(table.cases.names),
+        "judges": tuple(table.judges),
+    }
+
+
+def _thresholds(experiment: Experiment, table: ScoreTable) -> dict[str, tuple[float, ...]]:
+    """The pass marks in use. A metric's default counts only for scores of its present version."""
+    defaults = {
+        name: metric.threshold
+        for name, metric in all_metrics().items()
+        if table.metric_versions.get(name) == [metric.version]
+    }
+    found = defaultdict(set)
+    for case in experiment.cases().values():
+        mark = case.thresholds.get(case.task_type, defaults.get(case.task_type))
+        if mark is not None and case.name in table.cases.positions:
+            found[case.task_type].add(mark)
+    return {metric: tuple(sorted(marks)) for metric, marks in sorted(found.items())}

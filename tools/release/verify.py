@@ -1,0 +1,151 @@
+"""Recomputing what was published. A mismatch is reported, not raised."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from judge.rescore import recompute_scores
+
+from harness.errors import BenchError, GateRefused
+from harness.store.experiment import Experiment
+from harness.workspace import Workspace
+from tools.analysis.scores import load_scores
+from tools.release.board import board_folder, released_site, write_download
+from tools.release.differences import differences
+from tools.release.figures import released_figures
+from tools.release.pin import Pin, Release, parse_pin, read_pin
+from tools.release.pinned import check_traces, open_pinned, open_release
+from tools.release.terms import identity
+from tools.sharing.bundle_reader import open_bundle
+from tools.site import reported
+from tools.site.pages import BOARD_JSON, BUNDLE, Site
+
+_PROBLEMS_NAMED = 10
+
+
+@dataclass
+class Verification:
+    # What was done, and what could not be.
+    checked: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    scores_recomputed: bool = False
+
+    @property
+    def ok(self) -> bool:
+        return not self.problems
+
+    def note(self, problems: list[str], if_none: str) -> None:
+        self.problems += problems[:_PROBLEMS_NAMED]
+        if len(problems) > _PROBLEMS_NAMED:
+            self.problems.append(f"And {len(problems) - _PROBLEMS_NAMED:,} more like these.")
+        if not problems:
+            self.checked.append(if_none)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"ok": self.ok, **vars(self)}
+
+
+def verify_board(workspace: Workspace) -> Verification:
+    """Check results/board/ against config/golden.yaml and the pinned rows."""
+    pin, folder, result = read_pin(workspace), board_folder(workspace), Verification()
+    release = pin.promoted_release()
+    if not folder.is_dir():
+        raise BenchError(f"There is no board at {folder}. Build it with `bench board`.")
+    try:
+        with open_pinned(workspace, release) as experiment:
+            _check_rows(experiment, release, result)
+            site = released_site(workspace, experiment, pin, release.publish_traces)
+            _check_figures(_read_figures(folder / BOARD_JSON), site.figures, result)
+            _check_files(experiment, site, folder, result)
+            _check_download(experiment, pin, site, folder / BUNDLE, result)
+    except GateRefused as refusal:
+        result.problems.append(str(refusal))
+    return result
+
+
+def verify_published(experiment: Experiment, published: Mapping[str, Any]) -> Verification:
+    """Check the pin and figures in a site's bundle against the rows that came with them."""
+    if not all(isinstance(published.get(key), dict) for key in ("pin", "board")):
+        raise BenchError("The bundle's published.json lacks its pin or its board.")
+    pin, result = parse_pin(published["pin"], "The bundle's pin"), Verification()
+    release = pin.promoted_release()
+    try:
+        with open_release(experiment.path, release) as pinned:
+            _check_rows(pinned, release, result)
+            _check_figures(published["board"], released_figures(pinned, pin), result)
+    except GateRefused as refusal:
+        result.problems.append(str(refusal))
+    return result
+
+
+def _check_rows(experiment: Experiment, release: Release, result: Verification) -> None:
+    stated = identity(experiment, load_scores(experiment))
+    claimed = {key: getattr(release, key) for key in stated}
+    result.note(
+        list(differences(claimed, stated, "the pin's ")),
+        f"The rows are those of promotion {release.promotion}, digest {release.digest[:16]}.",
+    )
+    if not check_traces(experiment, release):
+        result.checked.append("Scores were not recomputed, since there are no traces here.")
+        return
+    result.checked.append("The cases, traces and verdicts are those that were promoted.")
+    check_scores(experiment, result)
+
+
+def check_scores(experiment: Experiment, result: Verification) -> None:
+    """Score the stored traces again, if the metric versions are this installation's."""
+    again = recompute_scores(experiment)
+    if again.skipped:
+        result.checked.append(f"Scores were not recomputed. {again.skipped}")
+        return
+    result.scores_recomputed = True
+    wrong = "{model} on {case}, run {run}: stored {stored}, recomputed {recomputed}."
+    result.note(
+        [wrong.format_map(cell) for cell in again.differences],
+        f"Recomputed {again.checked:,} scores from the traces, and all match.",
+    )
+
+
+def _check_figures(published: object, recomputed: object, result: Verification) -> None:
+    result.note(
+        list(differences(published, recomputed, f"{BOARD_JSON} ")),
+        "Recomputed every published figure from the stored scores, and all match.",
+    )
+
+
+def _read_figures(path: Path) -> object:
+    try:
+        return json.loads(path.read_bytes())
+    except (FileNotFoundError, ValueError) as error:
+        raise GateRefused(f"{path} is missing or damaged. Run `bench board`.") from error
+
+
+def _check_files(experiment: Experiment, site: Site, folder: Path, result: Verification) -> None:
+    # Reported ratings are other people's figures, and rest on no pinned row.
+    changed = [
+        f"{folder / path} is not what the pin gives. It was altered, or `bench board` is due."
+        for path, text in site.files(experiment)
+        if not path.startswith(reported.PREFIX) and not _holds(folder / path, text)
+    ]
+    result.note(changed, "Every measured page and data file is what those figures give.")
+
+
+def _holds(path: Path, text: str) -> bool:
+    return path.is_file() and path.read_bytes() == text.encode(errors="replace")
+
+
+def _check_download(
+    experiment: Experiment, pin: Pin, site: Site, path: Path, result: Verification
+) -> None:
+    with TemporaryDirectory() as scratch:
+        expected = write_download(experiment, pin, site.figures, Path(scratch, BUNDLE))
+    try:
+        with open_bundle(path) as bundle:
+            same = bundle.manifest.files == expected.files
+    except (BenchError, FileNotFoundError):
+        same = False
+    problem = f"{path} is not the bundle that the pin gives. Run `bench board`."
+    result.note([] if same else [problem], "The downloadable bundle holds the same rows.")

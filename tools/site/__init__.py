@@ -1,0 +1,1 @@
+"""The static site. Its scripts only display what Python computed."""

@@ -1,0 +1,143 @@
+"""Where marks go in the site's charts. Templates draw them as inline SVG."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+_LETTER_WIDTH = 6.8
+_LINE_HEIGHT = 13
+_LONGEST_LABEL = 26
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A linear scale that starts and ends on a tick."""
+
+    ticks: tuple[float, ...]
+
+    @classmethod
+    def around(cls, values: Iterable[float], most_ticks: int = 6) -> Self:
+        known = list(values) or [0.0, 1.0]
+        low, high = min(known), max(known)
+        for step in (size * 10.0**power for power in range(-2, 9) for size in (1, 2, 2.5, 5)):
+            first = math.floor(round(low / step, 9))
+            last = max(math.ceil(round(high / step, 9)), first + 1)
+            if last - first < most_ticks:
+                break
+        return cls(tuple(round(index * step, 9) for index in range(first, last + 1)))
+
+    def share(self, value: float) -> float:
+        return (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+
+    def at(self, value: float) -> str:
+        return f"{100 * self.share(value):.2f}%"
+
+
+class Point(NamedTuple):
+    name: str
+    cost: float
+    value: float
+    low: float
+    high: float
+    # On the Pareto frontier.
+    efficient: bool
+    baseline: bool = False
+
+
+class Label(NamedTuple):
+    text: str
+    x: float
+    y: float
+    anchor: str
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def meets(self, other: "Box") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.top < other.bottom and other.top < self.bottom
+
+
+@dataclass(frozen=True)
+class Mark:
+    point: Point
+    x: float
+    y: float
+    label: Label | None = None
+
+
+class Scatter:
+    """A value against cost. Cost is logarithmic, so what is free gets a column of its own."""
+
+    def __init__(self, points: Sequence[Point], width: int, height: int) -> None:
+        self.width, self.height = width, height
+        self.area = Box(40, 26, width - 12, height - 44)
+        self.values = Axis.around((end for p in points for end in (p.low, p.high)), 7)
+        self.has_free = any(point.cost == 0 for point in points)
+        paid = [math.log10(point.cost) for point in points if point.cost > 0] or [0.0]
+        self._cheapest, self._dearest = min(paid) - 0.2, max(paid) + 0.2
+        self._paid_from = self.area.left + (56 if self.has_free else 0)
+        self.marks = self._labelled([Mark(p, self.x(p.cost), self.y(p.value)) for p in points])
+
+    def x(self, cost: float) -> float:
+        if cost == 0:
+            return self.area.left + 18
+        share = (math.log10(cost) - self._cheapest) / (self._dearest - self._cheapest)
+        return round(self._paid_from + share * (self.area.right - self._paid_from), 1)
+
+    def y(self, value: float) -> float:
+        share = min(max(self.values.share(value), 0), 1)
+        return round(self.area.bottom - share * (self.area.bottom - self.area.top), 1)
+
+    @property
+    def cost_ticks(self) -> list[float]:
+        powers = range(math.floor(self._cheapest), math.ceil(self._dearest) + 1)
+        for sizes in ((1, 2, 5), (1, 3), (1,)):
+            ticks = [size * 10.0**power for power in powers for size in sizes]
+            ticks = [tick for tick in ticks if self._cheapest <= math.log10(tick) <= self._dearest]
+            if len(ticks) <= self.width // 70:
+                break
+        return ticks
+
+    @property
+    def frontier(self) -> str:
+        """An SVG path in steps: between two models there is nothing to buy."""
+        steps = sorted((mark.x, mark.y) for mark in self.marks if mark.point.efficient)
+        if not steps:
+            return ""
+        return "M{} {}".format(*steps[0]) + "".join(f"H{x}V{y}" for x, y in steps[1:])
+
+    def _labelled(self, marks: list[Mark]) -> list[Mark]:
+        """The frontier is named first, then the rest from the top, wherever a name has room."""
+        taken = [Box(mark.x - 5, mark.y - 5, mark.x + 5, mark.y + 5) for mark in marks]
+        placed = []
+        for mark in sorted(marks, key=lambda mark: (not mark.point.efficient, mark.y)):
+            for label, box in _label_places(mark):
+                inside = self.area.left <= box.left and box.right <= self.width
+                if inside and not any(box.meets(other) for other in taken):
+                    taken.append(box)
+                    placed.append(replace(mark, label=label))
+                    break
+            else:
+                placed.append(mark)
+        return placed
+
+
+def _label_places(mark: Mark) -> Iterator[tuple[Label, Box]]:
+    name = mark.point.name
+    text = name if len(name) <= _LONGEST_LABEL else "…" + name[1 - _LONGEST_LABEL :]
+    width = len(text) * _LETTER_WIDTH
+    # The frontier leaves a mark to its right and arrives from below, so its upper left is free.
+    rises = (-6, 14, 4) if mark.point.efficient else (4, -6, 14)
+    sides = ("end", "start") if mark.point.efficient else ("start", "end")
+    for rise in rises:
+        for side in sides:
+            x, y = mark.x + (8 if side == "start" else -8), mark.y + rise
+            left = x if side == "start" else x - width
+            box = Box(left, y + 3 - _LINE_HEIGHT, left + width, y + 3)
+            yield Label(text, round(x, 1), round(y, 1), side), box

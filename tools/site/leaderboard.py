@@ -1,0 +1,91 @@
+"""The leaderboard's rows in the order shown, and as a spreadsheet."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Any
+
+from harness.tables import csv_text
+from metrics.reading.detection import LANGUAGE_NAMES
+from tools.site import wording
+from tools.site.charts import Axis
+
+Json = dict[str, Any]
+
+_COORDINATES = ("experiment", "dataset_version", "metrics_version", "promoted")
+_COUNTS = ("tier", "n", "excluded", "unscored", "baseline", "underpowered", "endpoint")
+_DIFFICULTIES = {"easy": 0, "medium": 1, "hard": 2}
+
+ERROR_MEANINGS = {
+    "INFRA": "an outage; excluded",
+    "FILTERED": "a content filter; excluded",
+    "CONTEXT_OVERFLOW": "out of context; scores 0",
+    "TOOL_LOOP": "still calling tools at the last turn; scores 0",
+    "EMPTY": "no reply; scores 0",
+    "OTHER": "another fault of the model; scores 0",
+}
+METRIC_MEANINGS = {
+    "relevance": "Did the searches find, and the reply feature, what was asked for?",
+    "faithfulness": "Do the retrieved records support what the reply claims?",
+    "language": "Did it reply in the shopper’s language, and search in the catalog’s?",
+}
+
+
+def tiers(figures: Json) -> list[list[Json]]:
+    """A tier need not be a run of neighbouring scores, so its rows are gathered."""
+    rows = sorted(figures["models"], key=lambda row: (row["tier"] is None, row["tier"]))
+    return [list(tier) for _, tier in groupby(rows, key=lambda row: row["tier"])]
+
+
+def metrics_on(figures: Json, track: str) -> list[str]:
+    listed = figures["method"]["metrics"]
+    return [name for name, metric in listed.items() if metric["track"] == track]
+
+
+def axis_for(intervals: Iterable[Json | None]) -> Axis:
+    return Axis.around(found[end] for found in intervals if found for end in ("low", "high"))
+
+
+def easiest_first(scores: Json) -> list[tuple[str, Json]]:
+    return sorted(scores.items(), key=lambda item: _DIFFICULTIES.get(item[0], len(_DIFFICULTIES)))
+
+
+def by_language(scores: Json) -> list[tuple[str, Json]]:
+    """Named in English, the language with most cases first."""
+    named = ((LANGUAGE_NAMES.get(code, code), score) for code, score in scores.items())
+    return sorted(named, key=lambda item: (-item[1]["n"], item[0]))
+
+
+def model_path(model: str) -> str:
+    return f"models/{wording.slug(model)}.html"
+
+
+def as_csv(figures: Json) -> str:
+    """Every row carries the coordinates, since rows get copied out of a sheet one by one."""
+    rows = [_flat(row, figures) for row in figures["models"]]
+    return csv_text(list(rows[0]) if rows else ["model"], [list(row.values()) for row in rows])
+
+
+def _flat(row: Json, figures: Json) -> Json:
+    intervals = {
+        "overall": row["overall"],
+        "pass_rate": row["pass_rate"],
+        **{f"metric_{name}": row["metrics"].get(name) for name in metrics_on(figures, "public")},
+        "cost_usd": row["cost_usd"],
+        "ttlt_ms": row["latency_ms"]["ttlt"],
+    }
+    flat = {"model": row["model"]}
+    for name, found in intervals.items():
+        ends = found or {}
+        flat[name] = ends.get("mean", ends.get("median"))
+        flat |= {f"{name}_{end}": ends.get(end) for end in ("low", "high")}
+    best, worst = row["rank_range"] or (None, None)
+    return {
+        **flat,
+        "rank_best": best,
+        "rank_worst": worst,
+        **{key: row[key] for key in _COUNTS},
+        "accepted_missing": row["model"] in figures["accepted_missing"],
+        **{key: figures[key] for key in _COORDINATES},
+        "judges": " ".join(figures["judges"]),
+        "calibrated": figures["calibration"] is not None,
+    }

@@ -1,0 +1,170 @@
+"""What the trace viewer shows of one case: every model's trace, over one list of products."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from sqlite3 import Row
+from typing import Any
+
+from harness.dataset import Case
+from harness.product import Product
+from harness.store.completions import TraceReader
+from harness.store.experiment import Experiment
+from harness.trace import DISPLAY_TOOL, SEARCH_TOOL, ToolCall, Trace
+from metrics.matching import Constraints, on_topic
+from metrics.relevance import Relevance
+from tools.site import wording
+from tools.site.trace_lists import CELLS, outcome
+
+Json = dict[str, Any]
+
+
+class CasePieces:
+    """Keep one for a whole pass: it caches the product records that cases share."""
+
+    def __init__(self, experiment: Experiment, models: Sequence[str]) -> None:
+        self._experiment = experiment
+        self._models = models
+        self._reader = TraceReader(experiment)
+        self._shop = experiment.shop()
+
+    def content(self, case: Case) -> Json:
+        products: dict[str, Product] = {}
+        cells = [
+            self._cell(cell, products)
+            for model in self._models
+            for cell in self._experiment.rows(
+                f"{CELLS} AND cell.case_name = :case ORDER BY cell.run",
+                {"model": model, "case": case.name},
+            )
+        ]
+        wanted = Relevance().expected_of(case) if case.task_type == Relevance.name else None
+        return {
+            "name": case.name,
+            "heading": " · ".join(filter(None, (case.name, case.task_type, case.difficulty))),
+            "query": case.query,
+            "truth": _pairs(
+                {**case.expected, "example_products": case.example_products},
+                {"context": case.context, "notes": case.notes},
+            ),
+            "products": {key: self._product(hit, case, wanted) for key, hit in products.items()},
+            "cells": cells,
+        }
+
+    def _product(self, product: Product, case: Case, wanted: Constraints | None) -> Json:
+        if wanted is None:
+            good = product.id in case.example_products
+            mark = "● example" if good else "○ other" if case.example_products else None
+        elif not on_topic(product, wanted, self._shop):
+            good, mark = False, "✕ off topic"
+        else:
+            good = wanted.price_range.holds(product.price)
+            mark = "✓ fits" if good else "✕ wrong price"
+        price = "" if product.price is None else f"{product.price:,.2f} {self._shop.currency}"
+        fields = [(name, wording.plain(value)) for name, value in product.record().items()]
+        return {"name": product.name, "price": price, "mark": mark, "good": good, "fields": fields}
+
+    def _cell(self, cell: Row, products: dict[str, Product]) -> Json:
+        trace = self._reader.read(cell["uid"]) or Trace()
+        products |= {hit.digest: hit for call in trace.tool_calls for hit in call.hits}
+        verdicts = self._experiment.rows(
+            "SELECT * FROM current_verdicts "
+            "WHERE model = :model AND case_name = :case_name AND run = :run ORDER BY judge",
+            dict(cell),
+        )
+        result = outcome(cell)
+        if cell["score"] is not None:
+            result = f"scored {wording.points(cell['score'])} · {result}"
+        run = f", run {cell['run']}" if cell["run"] > 1 else ""
+        return {
+            "model": cell["model"],
+            "run": cell["run"],
+            "label": f"{cell['model']}{run} ({result})",
+            "summary": result,
+            "calls": [_call(call, trace) for call in trace.tool_calls],
+            "remarks": list(_remarks(cell, trace)),
+            "reply": trace.reply,
+            "scoring": list(_scoring(cell)),
+            "verdicts": [_verdict(verdict) for verdict in verdicts],
+            "usage": _usage(cell),
+        }
+
+
+def _call(call: ToolCall, trace: Trace) -> Json:
+    if call.ran and call.name == DISPLAY_TOOL:
+        return _display(call, trace)
+    title = "Search" if call.name == SEARCH_TOOL else f"Call to {call.name}"
+    if call.error:
+        remark = f"Sent back as an error: {call.error}"
+    elif call.skipped:
+        remark = "Not run: a display in the same turn ended the loop."
+    elif call.total is None:
+        remark = f"{len(call.hits)} returned."
+    else:
+        remark = f"{call.total:,} found, {len(call.hits)} returned."
+    return {
+        "title": f"{title}, turn {call.turn}",
+        "arguments": [(name, wording.plain(value)) for name, value in call.arguments.items()],
+        "remark": remark,
+        "hits": [hit.digest for hit in call.hits],
+    }
+
+
+def _display(call: ToolCall, trace: Trace) -> Json:
+    shown = [item["id"] for item in call.arguments.get("products", ())]
+    invented = ", ".join(key for key in shown if key not in trace.retrieved)
+    return {
+        "title": f"Display, turn {call.turn}",
+        "arguments": [],
+        "remark": invented and f"Invented: no search returned {invented}.",
+        "hits": [trace.retrieved[key].digest for key in shown if key in trace.retrieved],
+    }
+
+
+def _remarks(cell: Row, trace: Trace) -> Iterable[str]:
+    if not trace.searches:
+        yield "No search was run."
+    elif trace.visible_attributes is not None:
+        yield f"Of each hit, the model saw only: {', '.join(('id', *trace.visible_attributes))}."
+    if cell["error_class"]:
+        yield f"Ended with {cell['error_class']}. {cell['error'] or ''}"
+
+
+def _scoring(cell: Row) -> Iterable[str]:
+    if cell["reason"]:
+        yield cell["reason"]
+    if cell["by_judge"]:
+        corrected = json.loads(cell["by_judge"])
+        parts = ", ".join(f"{judge} {wording.points(score)}" for judge, score in corrected.items())
+        yield (
+            f"The score, {wording.points(cell['score'])}, is the mean of the judges' after "
+            f"correcting for their strictness: {parts}."
+        )
+
+
+def _verdict(verdict: Row) -> Json:
+    own_model = verdict["self_judged"] and "This judge graded its own model."
+    scored = verdict["score"] is not None
+    return {
+        "judge": verdict["judge"],
+        "score": wording.points(verdict["score"]),
+        "outcome": ("pass" if verdict["passed"] else "fail") if scored else "no score",
+        "remarks": [remark for remark in (verdict["reason"], own_model) if remark],
+        "reasoning": verdict["reasoning"],
+        "workings": json.loads(verdict["workings"] or "[]"),
+        "facts": _pairs(json.loads(verdict["facts"] or "{}")),
+    }
+
+
+def _usage(cell: Row) -> list[tuple[str, str]]:
+    return [
+        ("Tokens in", wording.whole(cell["input_tokens"])),
+        ("Tokens out", wording.whole(cell["output_tokens"])),
+        ("Cost", wording.dollars(cell["cost_usd"])),
+        ("Whole loop", wording.duration(cell["ttlt_ms"])),
+    ]
+
+
+def _pairs(*groups: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """Labelled lines for the values that are stated."""
+    stated = ((key, value) for group in groups for key, value in group.items() if value is not None)
+    return [(wording.label(key), text) for key, value in stated if (text := wording.plain(value))]

@@ -1,0 +1,130 @@
+"""How the site spells figures and file names. Scores are shown out of 100."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from datetime import date
+from typing import Any
+
+from harness.digest import digest
+from tools.analysis.completeness import counted
+from tools.release.changelog import Move
+
+UNKNOWN = "–"
+
+
+def points(share: float | None) -> str:
+    return UNKNOWN if share is None else f"{100 * share:.1f}".replace("-", "−")
+
+
+def signed_points(share: float | None) -> str:
+    if share is None:
+        return UNKNOWN
+    size = points(abs(share))
+    return size if size == "0.0" else ("+" if share > 0 else "−") + size
+
+
+def percent(share: float | None) -> str:
+    return UNKNOWN if share is None else f"{points(share)}%"
+
+
+def whole(number: int | None) -> str:
+    return UNKNOWN if number is None else f"{number:,}"
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return UNKNOWN
+    if amount == 0 or amount >= 100:
+        return f"${amount:,.0f}"
+    if amount >= 0.1:
+        return f"${amount:.2f}"
+    return "$" + f"{float(f'{amount:.2g}'):.10f}".rstrip("0")
+
+
+def per_1000(amount: float | None) -> str:
+    return dollars(None if amount is None else 1000 * amount)
+
+
+def duration(milliseconds: float | None) -> str:
+    if milliseconds is None:
+        return UNKNOWN
+    if milliseconds >= 1000:
+        return f"{milliseconds / 1000:.2f}\N{NO-BREAK SPACE}s"
+    return f"{milliseconds:.{1 if milliseconds < 10 else 0}f}\N{NO-BREAK SPACE}ms"
+
+
+def _span(interval: Mapping[str, Any] | None, spell: Callable[[float], str] = points) -> str:
+    """An interval's two ends. A dash between them would read badly beside a minus sign."""
+    if not interval:
+        return ""
+    low, high = spell(interval["low"]), spell(interval["high"])
+    return f"{low} to {high}" if spell is signed_points else f"{low}–{high}"
+
+
+def figure(interval: Mapping[str, Any] | None, unit: str = "points") -> dict[str, str]:
+    """A mean or a median with its interval, spelt by the function that `unit` names."""
+    spell = FILTERS[unit]
+    centre = interval and interval["median" if "median" in interval else "mean"]
+    return {
+        "text": spell(centre),
+        "interval": _span(interval, points if unit == "percent" else spell),
+    }
+
+
+def long_date(day: str) -> str:
+    parsed = date.fromisoformat(day[:10])
+    return f"{parsed.day} {parsed:%B %Y}"
+
+
+def rank_range(ends: list[int] | None) -> str:
+    return UNKNOWN if not ends else "–".join(map(str, dict.fromkeys(ends)))
+
+
+def label(key: str) -> str:
+    """A key such as `near_best` as a heading."""
+    words = key.replace("_", " ")
+    return words[:1].upper() + words[1:]
+
+
+def plain(value: Any) -> str:
+    """Any JSON value as a line of text."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list | tuple):
+        return ("\n" if any(isinstance(item, dict) for item in value) else ", ").join(
+            map(plain, value)
+        )
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {plain(item)}" for key, item in value.items() if item is not None)
+    return UNKNOWN if value is None else str(value)
+
+
+def slug(name: str) -> str:
+    """A file name that is safe anywhere. The digest keeps 'a/b' from 'a-b', and 'A' from 'a'."""
+    readable = re.sub(r"[^a-z0-9]+", "-", name.lower())[:60].strip("-")
+    return f"{readable}_{digest(name, 10)}"
+
+
+def piece(path: str, content: object) -> str:
+    """Data as a script, which a page can load even from a folder."""
+    encoded = json.dumps(content, separators=(",", ":"), allow_nan=False)
+    return f"site.receive({json.dumps(path)},{encoded});\n"
+
+
+def movement(move: Move) -> tuple[str, str, str, str]:
+    """A changelog row: the score before and after, the change, and the tier."""
+    ends = (move.before, move.after)
+    before, after = (points(end and end.score) for end in ends)
+    change = signed_points(move.change) if all(ends) else "joins" if move.after else "leaves"
+    tiers = dict.fromkeys(whole(end.tier) for end in ends if end)
+    return before, after, change, " → ".join(tiers)
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    spell.__name__: spell
+    for spell in (
+        *(points, signed_points, percent, whole, dollars, per_1000, duration),
+        *(figure, counted, long_date, rank_range, label, plain, slug, movement),
+    )
+}
