@@ -1,0 +1,113 @@
+"""Recomputing every score in memory, from the stored traces and judgments, for `bench verify`."""
+
+import json
+import math
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from harness.store.experiment import Experiment
+from judge.cells import Docket, JudgedCell, attempted_models
+from judge.correction import learn_corrections
+from judge.grid import Grid
+from judge.panel import CODE, IMPORTED, Panel
+from judge.rules import RULES
+from judge.scores import CellScore, score_cell
+from judge.sitting import reopen_hearing
+from judge.verdicts import Verdict
+from metrics.registry import all_metrics
+from metrics.rules import score_by_rules
+
+_TOLERANCE = 1e-6
+_STORED = """
+    SELECT score, passed, by_judge FROM scores
+    WHERE completion_uid = ? AND panel = ? ORDER BY id DESC LIMIT 1"""
+
+
+@dataclass(frozen=True)
+class Recomputation:
+    checked: int = 0
+    # Each has model, case, run, stored and recomputed, and a pass for each of the two.
+    differences: list[dict[str, Any]] = field(default_factory=list)
+    # Why the scores could not be recomputed, if they could not.
+    skipped: str | None = None
+
+
+def recompute_scores(experiment: Experiment) -> Recomputation:
+    """No judge is called: an LLM's facts are as it gave them, and the arithmetic is done anew."""
+    panel = Panel.of(experiment)
+    if panel is None:
+        return Recomputation(skipped="The experiment has not been judged.")
+    if obstacle := _obstacle(experiment, panel):
+        return Recomputation(skipped=obstacle)
+    docket = Docket(experiment, panel)
+    panel_id = experiment.setting("panel")["id"]
+
+    def stored_score(cell: JudgedCell) -> Any:
+        return next(experiment.rows(_STORED, [cell.uid, panel_id]), None)
+
+    # A bundle of one model lacks the verdicts that the corrections were learned on.
+    if len(panel.judges) > 1 and {*panel.models} <= {*attempted_models(experiment)}:
+        grid = Grid.of(filter(stored_score, docket.cells()), panel.named)
+        panel = panel.changed(corrections=learn_corrections(grid, panel))
+    checked, differences = 0, []
+    for cell in docket.cells():
+        if (stored := stored_score(cell)) is not None:
+            checked += 1
+            fresh = score_cell(_regraded(docket, cell), panel) or CellScore()
+            if not _agree(stored, fresh):
+                differences.append(_difference(cell, stored, fresh))
+    return Recomputation(checked, sorted(differences, key=lambda each: [*each.values()][:3]))
+
+
+def _obstacle(experiment: Experiment, panel: Panel) -> str | None:
+    if panel.from_table:
+        imported = "The scores were imported from a table, with no traces behind them."
+        return imported if panel.named == (IMPORTED,) else None
+    if not experiment.value("SELECT 1 FROM traces"):
+        return "The file holds no traces."
+    own = {name: metric.version for name, metric in all_metrics().items()}
+    if other := [name for name, version in panel.metrics.items() if own.get(name) != version]:
+        return f"The scores come from another version of these metrics: {', '.join(other)}."
+    if panel.restating:
+        return "A restatement is half done, so the scores come from two versions of the metrics."
+    return None
+
+
+def _regraded(docket: Docket, cell: JudgedCell) -> JudgedCell:
+    if docket.panel.from_table:
+        return cell
+    given = (judge for judge in cell.graders if judge in cell.verdicts)
+    return replace(cell, verdicts={judge: _verdict(docket, cell, judge) for judge in given})
+
+
+def _verdict(docket: Docket, cell: JudgedCell, judge: str) -> Verdict:
+    if judge in (RULES, CODE):
+        return Verdict.of(score_by_rules(docket.evidence(cell)))
+    if cell.verdicts[judge].score is None:
+        return cell.verdicts[judge]
+    hearing = reopen_hearing(docket, cell, judge)
+    return Verdict() if hearing.wanted else hearing.verdict()
+
+
+def _agree(stored: Any, fresh: CellScore) -> bool:
+    if stored["score"] is None or fresh.score is None:
+        return stored["score"] is None and fresh.score is None
+    theirs = json.loads(stored["by_judge"] or "{}") | {None: stored["score"]}
+    ours = json.loads(fresh.by_judge or "{}") | {None: fresh.score}
+    return (
+        stored["passed"] == fresh.passed
+        and theirs.keys() == ours.keys()
+        and all(math.isclose(theirs[key], ours[key], abs_tol=_TOLERANCE) for key in ours)
+    )
+
+
+def _difference(cell: JudgedCell, stored: Any, fresh: CellScore) -> dict[str, Any]:
+    return {
+        "model": cell.model,
+        "case": cell.case_name,
+        "run": cell.run,
+        "stored": stored["score"],
+        "recomputed": fresh.score,
+        "stored_pass": None if stored["passed"] is None else bool(stored["passed"]),
+        "recomputed_pass": fresh.passed,
+    }

@@ -1,0 +1,133 @@
+"""The judging stage: score whatever lacks a score under the current metrics and panel."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+
+from harness.budget import Budget
+from harness.errors import BenchError
+from harness.pricing import has_price
+from harness.progress import Progress, Tally
+from harness.providers.spec import ModelSpec
+from harness.store.experiment import Experiment, existing_experiment, write_experiment
+from harness.workspace import Workspace
+from judge.batch_ledger import close_job, open_jobs
+from judge.cells import Docket
+from judge.choosing import JudgeOptions, check_judges, choose_panel, imported_through, save_choice
+from judge.panel import CODE
+from judge.report import JudgeReport, build_report
+from judge.restatement import finish_restatement
+from judge.rules import RULES
+from judge.settle import reviewed, settle
+from judge.sitting import Sitting
+from judge.verdicts import Verdict
+from metrics.rules import score_by_rules
+
+__all__ = ["JudgeOptions", "JudgeReport", "judge_experiment"]
+
+
+def judge_experiment(
+    workspace: Workspace, options: JudgeOptions, progress: Progress
+) -> JudgeReport:
+    """Bad input raises before anything is written. Work that remains is in the report."""
+    config = workspace.config
+    with write_experiment(existing_experiment(workspace, options.experiment)) as experiment:
+        panel, specs = choose_panel(experiment, config, options)
+        _check_there_is_work(experiment, panel.from_table)
+        check_judges(experiment, specs)
+        if len(panel.named) > 1:
+            panel = reviewed(experiment, panel, config.judge.health)
+        docket = Docket(experiment, panel)
+        tallies = _start_tallies(docket, options, progress)
+        sittings = [
+            Sitting(docket, specs[judge], tally, options.retry_long)
+            for judge, tally in tallies.items()
+            if judge in specs
+        ]
+        calling = _those_with_calls(experiment, sittings, options)
+        budget = Budget(options.budget_usd, _spent(experiment))
+        save_choice(experiment, panel, specs)
+        try:
+            if options.abandon_batches:
+                for job in open_jobs(experiment):
+                    close_job(experiment, job)
+            _grade_by_rules(docket, tallies)
+            for sitting in sittings:
+                sitting.reuse_stored_judgments()
+            if calling:
+                # Imported here: the HTTP stack takes longer to load than `rules` takes to run.
+                from judge.calling import call_judges
+
+                call_judges(calling, config, options, budget)
+        finally:  # what was paid for counts, even after Ctrl-C
+            panel, standing = settle(experiment, panel, config.judge.health)
+        restatement = None if standing.unasked else finish_restatement(experiment, panel)
+        stopped = {sitting.judge: sitting.stopped for sitting in sittings if sitting.stopped}
+        report = build_report(experiment, panel, standing, tallies, stopped)
+        return replace(report, budget_reached=budget.reached, restatement=restatement)
+
+
+def _check_there_is_work(experiment: Experiment, from_table: bool) -> None:
+    if not experiment.value("SELECT 1 FROM completions"):
+        raise BenchError(
+            f"'{experiment.name}' has no answers to judge yet. Run `bench run {experiment.name}`."
+        )
+    answered = experiment.value("SELECT 1 FROM completions WHERE error_class IS NULL")
+    if answered and not from_table and not experiment.value("SELECT 1 FROM traces"):
+        raise BenchError(
+            f"'{experiment.name}' holds scores but no traces, so there is nothing to judge. "
+            "Ask for a bundle that was exported with its traces."
+        )
+
+
+def _start_tallies(docket: Docket, options: JudgeOptions, progress: Progress) -> dict[str, Tally]:
+    """One for each judge that has verdicts to give."""
+    due: Counter[str] = Counter()
+    owed: Counter[str] = Counter()
+    for cell in docket.cells():
+        due.update(cell.graders)
+        owed.update(judge for judge in cell.graders if cell.needs(judge, options.retry_long))
+    return {
+        judge: progress.start(f"judge {judge}", due[judge], resumed=due[judge] - owed[judge])
+        for judge in (*docket.panel.judges, CODE)
+        if owed[judge] and not docket.panel.from_table
+    }
+
+
+def _those_with_calls(
+    experiment: Experiment, sittings: list[Sitting], options: JudgeOptions
+) -> list[Sitting]:
+    """Only they need a key and a price: stored judgments may settle all of another's work."""
+    waiting = {job.judge for job in open_jobs(experiment)}
+    calling = [each for each in sittings if each.judge in waiting or each.has_calls_to_make()]
+    for sitting in calling:
+        _check_callable(sitting.spec, options)
+    return calling
+
+
+def _check_callable(spec: ModelSpec, options: JudgeOptions) -> None:
+    spec.check_key()
+    if options.budget_usd is not None and not has_price(spec):
+        raise BenchError(
+            f"The price of '{spec.name}' is unknown, so --budget can't hold it. Give it a `price` "
+            "under `models` in config/bench.yaml."
+        )
+
+
+def _spent(experiment: Experiment) -> float:
+    """On judging, by this user: a bundle brings its maker's charges with it."""
+    charges = "SELECT total(cost_usd) FROM charges WHERE stage = 'judge' AND id > ?"
+    return float(experiment.value(charges, [imported_through(experiment)]))
+
+
+def _grade_by_rules(docket: Docket, tallies: Mapping[str, Tally]) -> None:
+    judges = [judge for judge in (RULES, CODE) if judge in tallies]
+    if not judges:
+        return
+    for cells in docket.by_case():
+        with docket.experiment.transaction():
+            for cell in cells:
+                for judge in filter(cell.needs, judges):
+                    verdict = Verdict.of(score_by_rules(docket.evidence(cell)))
+                    docket.add_verdict(cell, judge, verdict)
+                    tallies[judge].done += 1

@@ -1,0 +1,89 @@
+"""One judge's word on one trace, into and out of an experiment."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Self
+
+from harness.store.experiment import Experiment
+from metrics.base import Score, Undecided
+
+compact_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, allow_nan=False).encode
+
+
+class Fault(StrEnum):
+    """Why a verdict has no score."""
+
+    UNUSABLE = "unusable"
+    OUTAGE = "outage"
+    TOO_LONG = "too_long"
+    FILTERED = "filtered"
+    UNDECIDED = "undecided"
+
+    @property
+    def mendable(self) -> bool:
+        """Whether another try could give a score."""
+        return self in (Fault.UNUSABLE, Fault.OUTAGE)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    score: float | None = None
+    passed: bool | None = None
+    fault: Fault | None = None
+    reason: str | None = None
+    axes: Mapping[str, float] | None = None
+    workings: Sequence[str] = ()
+    judgment_uid: str | None = None
+    flipped: bool | None = None
+    # Its place in the file, which orders verdicts in time. 0 until it is stored.
+    row: int = 0
+
+    @classmethod
+    def of(cls, outcome: Score | Undecided) -> Self:
+        if isinstance(outcome, Undecided):
+            return cls(fault=Fault.UNDECIDED, reason=outcome.reason)
+        return cls(outcome.value, outcome.passed, axes=outcome.axes, workings=outcome.workings)
+
+    def columns(self) -> dict[str, Any]:
+        return {
+            "judgment_uid": self.judgment_uid,
+            "score": self.score,
+            "passed": self.passed,
+            "fault": self.fault and self.fault.value,
+            "reason": self.reason,
+            "axes": compact_json(self.axes) if self.axes else None,
+            "workings": compact_json(self.workings) if self.workings else None,
+            "flipped": self.flipped,
+        }
+
+
+def read_verdicts(
+    experiment: Experiment, completion_uid: str, bases: Mapping[str, str | None]
+) -> dict[str, Verdict]:
+    """The newest verdict of each judge in `bases`, if it was given on that basis. No workings."""
+    found = experiment.rows(
+        "SELECT id, judge, basis, score, passed, fault, reason, axes, judgment_uid, flipped "
+        "FROM verdicts WHERE completion_uid = ? ORDER BY judge, id",
+        [completion_uid],
+    )
+    newest = {row["judge"]: row for row in found}
+    return {
+        judge: _from_row(row)
+        for judge, row in newest.items()
+        if judge in bases and bases[judge] == row["basis"]
+    }
+
+
+def _from_row(row: Any) -> Verdict:
+    return Verdict(
+        score=row["score"],
+        passed=None if row["passed"] is None else bool(row["passed"]),
+        fault=row["fault"] and Fault(row["fault"]),
+        reason=row["reason"],
+        axes=row["axes"] and json.loads(row["axes"]),
+        judgment_uid=row["judgment_uid"],
+        flipped=None if row["flipped"] is None else bool(row["flipped"]),
+        row=row["id"],
+    )

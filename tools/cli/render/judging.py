@@ -1,0 +1,81 @@
+"""What `bench judge` prints."""
+
+import shlex
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any
+
+from judge.report import JudgeLine, JudgeReport
+from tools.cli.output import dollars, print_table, say
+
+_REASONS_SHOWN = 5
+
+
+def print_judged(report: JudgeReport) -> None:
+    columns = ["Judge", "Verdicts", "New", "Missing", "Spend", "Note"]
+    rows = [
+        [
+            line.judge,
+            f"{line.due - line.missing:,}",
+            f"{line.new:,}",
+            f"{line.missing:,}",
+            dollars(line.spend_usd),
+            _note(line),
+        ]
+        for line in report.by_judge
+    ]
+    title = f"{report.experiment}: metrics version {report.metrics_version}"
+    print_table(columns, rows, title, numeric=columns[1:5])
+    excluded = f" {report.excluded:,} excluded (outages and blocks)." if report.excluded else ""
+    say(f"\n{report.scored:,} of {report.cells:,} cells scored.{excluded}")
+    for reason, count in islice(report.reasons.items(), _REASONS_SHOWN):
+        say(f"  {count:,} without a score: {reason}")
+    for job in report.open_batches:
+        name = job["job_id"] or "(not confirmed)"
+        say(f"  Batch job {name} of {job['judge']} is open: {job['requests']:,} requests.")
+    if report.restatement:
+        _print_restatement(report.restatement)
+    if report.earlier_judges and report.scored:
+        pair = shlex.quote(f"{report.earlier_judges[0]},{report.judges[0]}")
+        say(f"Where the judges differ: bench judges {report.experiment} --diff {pair}")
+    if not report.remaining:
+        say(f"Next: bench aggregate {report.experiment}")
+
+
+def points(share: float | None, signed: bool = False) -> str | None:
+    """A share out of 100."""
+    return None if share is None else f"{round(100 * share, 1) + 0.0:{'+' if signed else ''}.1f}"
+
+
+def _note(line: JudgeLine) -> str:
+    if line.dropped or line.stopped:
+        return "dropped" if line.dropped else "stopped"
+    return ", then ".join(line.resolved_models)
+
+
+def _print_restatement(restatement: Mapping[str, Any]) -> None:
+    say()
+    rows = [
+        [
+            move["model"],
+            points(move["before"]),
+            points(move["after"]),
+            _moved(move),
+            ", ".join(
+                f"{metric} {_moved(each)}"
+                for metric, each in move["metrics"].items()
+                if each["before"] != each["after"]
+            ),
+        ]
+        for move in restatement["moved"]
+    ]
+    title = f"Restated from metrics version {restatement['from']} to {restatement['to']}"
+    columns = ["Model", "Before", "After", "Moved", "By metric"]
+    print_table(columns, rows, title, numeric=columns[1:4])
+    if restatement["panel_changed"]:
+        say("The panel changed too, so part of each move may be the judges'.")
+    say("The earlier scores stay in the file.\n")
+
+
+def _moved(move: Mapping[str, Any]) -> str | None:
+    return None if move["before"] is None else points(move["after"] - move["before"], signed=True)
