@@ -1,3 +1,78 @@
+"""`bench generate` and `bench drift`."""
+
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from harness.errors import GateRefused, WorkRemains
+from tools.cli import output
+from tools.cli.options import INSPECT, STAGES, AsJson, BudgetUsd, workspace_of
+
 app = typer.Typer()
+
+
+@app.command(rich_help_panel=STAGES)
+def generate(
+    context: typer.Context,
+    app_name: Annotated[str, typer.Argument(metavar="APP", help="An app in config/bench.yaml.")],
+    name: Annotated[
+        str, typer.Option("--name", metavar="DATASET", help="Names datasets/DATASET.jsonl.")
+    ],
+    per_metric: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Cases for each of the three metrics. 100 by default."),
+    ] = None,
+    author: Annotated[
+        str | None,
+        typer.Option(metavar="MODEL", help="Have this model word the queries, not the templates."),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="S", help="Another seed gives other cases.")] = 1,
+    sheet: Annotated[
+        Path | None,
+        typer.Option(
+            "--from",
+            metavar="FILE",
+            help="A sheet of query, criterion_positive and criterion_negative, or of queries alone.",
+        ),
+    ] = None,
+    budget: BudgetUsd = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make test cases from a catalog, each one proved winnable."""
+    from generation.case_generator import GenerateOptions, generate_dataset
+    from tools.cli.progress import showing_progress
+    from tools.cli.render.generation import print_generation
+
+    options = GenerateOptions(app_name, name, per_metric, author, seed, budget, sheet)
+    with showing_progress() as progress:
+        report = generate_dataset(workspace_of(context), options, progress)
+        for shortfall in report.shortfalls if as_json else ():
+            progress.warn(shortfall)
+    output.report(report, as_json, print_generation)
+    if report.why_unfinished:
+        raise WorkRemains(f"{report.why_unfinished} The same command resumes.")
+
+
+@app.command(rich_help_panel=INSPECT)
+def drift(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="DATASET", help="Names datasets/DATASET.jsonl.")],
+    as_json: AsJson = False,
+) -> None:
+    """Check that the products a dataset rests on are still in the index, unchanged."""
+    from harness.dataset import load_dataset
+    from harness.search.shop import open_shop
+    from harness.snapshot import check_anchors
+    from tools.cli.render.generation import print_drift
+
+    workspace = workspace_of(context)
+    dataset = load_dataset(workspace, name)
+    with open_shop(workspace, dataset.app_name(workspace)) as shop:
+        report = check_anchors(dataset, shop)
+    output.report(report, as_json, print_drift)
+    if report.drifted:
+        raise GateRefused(
+            f"Dataset '{name}' has drifted. Make a new one with `bench generate {shop.name} "
+            "--name NEW`, or run this one with --allow-drift."
+        )

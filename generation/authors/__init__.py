@@ -1,0 +1,1 @@
+"""Who drafts cases: templates that need no model, or an LLM."""

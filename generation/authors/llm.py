@@ -1,0 +1,160 @@
+"""An LLM as author. It is given what a shopper wants, drawn from the records, and finds the words.
+
+So its queries are natural, in any language and for any product type, and yet the ground truth
+never rests on its say-so. A draft that fails a gate goes back once, with the reason.
+"""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+
+from generation.authors.briefs import SYSTEM_PROMPT, brief_for, refinement_of
+from generation.desk import Desk
+from generation.draft import LANGUAGE, Candidate, Draft, Reason, Verdict
+from generation.grading import review
+from generation.phrasebook import phrases_in
+from generation.stock import Stock
+from harness.budget import Budget
+from harness.completion import ErrorClass
+from harness.config.run import RunConfig
+from harness.digest import digest
+from harness.errors import BenchError, WorkRemains
+from harness.pricing import has_price, price_usage
+from harness.progress import Tally
+from harness.providers.client import Client, Clients
+from harness.providers.faults import ModelFault
+from harness.providers.spec import ModelSpec
+from harness.providers.types import Request, UserMessage
+from harness.usage import Charge, Usage
+from metrics.reading.detection import LANGUAGE_NAMES, confidences
+
+_SCHEMA = {"type": "object", "properties": {"query": {"type": "string"}}, "required": ["query"]}
+_USUAL_USAGE = Usage(input_tokens=300, output_tokens=200)
+_LONGEST_QUERY = 300
+_AT_ONCE = 8
+# An author that fails this many briefs running won't do better, so no more is spent on it.
+HOPELESS = 24
+
+
+def check_author(spec: ModelSpec, budget: float | None) -> None:
+    if spec.is_baseline or spec.is_remote_agent:
+        raise BenchError(f"'{spec.name}' is a whole agent, not a model, so it can't be --author.")
+    if budget is not None and not has_price(spec):
+        raise BenchError(
+            f"The price of '{spec.name}' is unknown, so --budget can't be kept. "
+            "Give the model a `price` in config/bench.yaml."
+        )
+    spec.check_key()
+
+
+class LlmAuthor:
+    def __init__(
+        self, spec: ModelSpec, run: RunConfig, limit_usd: float | None, stock: Stock, desk: Desk
+    ) -> None:
+        self._spec = spec
+        self._run = run
+        self.stock = stock
+        self.desk = desk
+        self._budget = Budget(limit_usd, desk.journal.spent_usd())
+        self._usual_usd = price_usage(spec, _USUAL_USAGE)
+        self._budget.expect(spec.name, self._usual_usd or 0.0)
+        # Why it could not go on: the budget, the key or the network. Another run can.
+        self.stopped: WorkRemains | None = None
+
+    @property
+    def spend_usd(self) -> float | None:
+        return None if self._usual_usd is None else self._budget.spent_usd
+
+    def word(self, plans: Sequence[Candidate], tally: Tally) -> list[Candidate]:
+        """Every draft that it wrote for the plans, in order, until `tally.total` were accepted."""
+        return asyncio.run(self._word(list(plans), tally))
+
+    async def _word(self, plans: list[Candidate], tally: Tally) -> list[Candidate]:
+        written: list[Candidate] = []
+        failures = 0
+        async with Clients(self._run) as clients:
+            client = clients.get(self._spec)
+            while plans and tally.done < tally.total and failures < HOPELESS and not self.stopped:
+                size = min(_AT_ONCE, tally.total - tally.done)
+                wave, plans = plans[:size], plans[size:]
+                briefs = [(plan, brief_for(self.stock, plan)) for plan in wave]
+                first = await self._write_all(client, briefs, "worded", tally)
+                again = [
+                    (plan, refinement_of(brief, draft))
+                    for (plan, brief), draft in zip(briefs, first, strict=False)
+                    if draft.verdict.reason
+                ]
+                drafts = first + await self._write_all(client, again, "refined", tally)
+                accepted = sum(draft.verdict.reason is None for draft in drafts)
+                tally.done += accepted
+                failures = 0 if accepted else failures + len(wave)
+                written += drafts
+        return written
+
+    async def _write_all(
+        self, client: Client, briefs: Sequence[tuple[Candidate, str]], step: str, tally: Tally
+    ) -> list[Candidate]:
+        """Reviewed in the order asked, so that a resumed run decides as an unbroken one would."""
+        answers = await asyncio.gather(*(self._ask(client, brief, tally) for _, brief in briefs))
+        drafts = []
+        for (plan, _), answer in zip(briefs, answers, strict=True):
+            if answer is None:
+                break
+            draft = replace(plan.draft, query=_query_in(answer))
+            drafts.append(self.desk.submit(f"{plan.slot}/{step}", draft, self._review))
+        return drafts
+
+    async def _ask(self, client: Client, brief: str, tally: Tally) -> str | None:
+        """None when the author has stopped. Answers already paid for are never asked again."""
+        journal, key = self.desk.journal, digest([SYSTEM_PROMPT, brief])
+        if key not in journal.answers and not self.stopped:
+            try:
+                journal.add_answer(key, await self._call(client, brief, tally))
+            except WorkRemains as stop:
+                self.stopped = self.stopped or stop
+        return journal.answers.get(key)
+
+    async def _call(self, client: Client, brief: str, tally: Tally) -> str:
+        name = self._spec.name
+        with await self._budget.reserve(name) if self._usual_usd else nullcontext() as reservation:
+
+            def on_charge(charge: Charge) -> None:
+                (reservation or self._budget).charge(charge.cost_usd)
+                tally.spend_usd += charge.cost_usd or 0.0
+                self.desk.journal.add_charge(name, charge)
+
+            request = Request(SYSTEM_PROMPT, [UserMessage(brief)], schema=_SCHEMA)
+            try:
+                turn = await client.complete(request, on_charge=on_charge, tally=tally)
+            except ModelFault as fault:
+                tally.errors += 1
+                if fault.error_class is ErrorClass.INFRA:
+                    raise WorkRemains(f"{name} could not be reached: {fault.message}") from fault
+                return ""
+        return turn.text.encode(errors="replace").decode()
+
+    def _review(self, draft: Draft) -> Verdict:
+        query = draft.query
+        if not query or len(query) > _LONGEST_QUERY or not query.isprintable():
+            return Verdict(Reason.UNUSABLE_TEXT, "it is not one short message")
+        if draft.task_type == LANGUAGE and not _is_in_its_language(draft):
+            return Verdict(Reason.WRONG_LANGUAGE, f"it is not in {phrases_in(draft.language).name}")
+        return review(self.stock, draft)
+
+
+def _query_in(answer: str) -> str:
+    try:
+        query = json.loads(answer)["query"]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return ""
+    return (
+        " ".join(query.encode(errors="replace").decode().split()) if isinstance(query, str) else ""
+    )
+
+
+def _is_in_its_language(draft: Draft) -> bool:
+    """Close relatives, such as Malay and Indonesian, share the likelihood of a short text."""
+    likely = confidences(draft.query.replace(draft.ask.brand or "", ""), LANGUAGE_NAMES)
+    return likely[draft.language] > max(likely.values()) / 2

@@ -1,0 +1,147 @@
+"""The built-in author's faithfulness cases: questions of fact, and requests with no match."""
+
+import re
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from generation.authors.wording import Voice
+from generation.draft import FACT, FAITHFULNESS, NO_MATCH, Ask, Draft
+from generation.draws import Draws
+from generation.facts import PRICE, answer, as_said, askable_fields, label_of
+from generation.features import QUALITIES
+from generation.glossary import Noun, entries
+from generation.grounding import answers_to, gives_away
+from generation.naming import is_plural
+from generation.phrasebook import phrases_in
+from generation.references import references
+from generation.stock import Stock, round_figures
+from harness.product import Product
+from harness.text import stems
+from metrics.matching import PriceRange
+
+_PRICE_SHARE = {"easy": 1.0, "medium": 0.0, "hard": 0.4}
+_PLURAL_VERBS = {"is": "are", "Is": "Are", "does": "do", "Does": "Do"}
+
+
+def draft_fact(stock: Stock, draws: Draws, difficulty: str, any_language: bool) -> Draft | None:
+    """A question is hard when the product has look-alikes that give another answer.
+
+    With `any_language`, an LLM will word it, so a placeholder in English will do.
+    """
+    language = stock.language if phrases_in(stock.language).price_of else "en"
+    shelf, source = stock.any_record(draws)
+    seen = source.record(stock.shop.config.attributes)
+    fields = [PRICE] if draws.chance(_PRICE_SHARE[difficulty]) else askable_fields(source)
+    fields = [f for f in fields if f in seen and f not in stock.config.volatile_fields]
+    if not fields or not (language == stock.language or any_language):
+        return None
+    fact = draws.pick(fields)
+    value = answer(source, fact)
+    asks = references(stock.census, source, shelf)
+    usable = [
+        ask for ask in asks if value is not None and not gives_away(ask.reference, fact, value)
+    ]
+    if not usable:
+        return None
+    ask = next((a for a in usable if len(answers_to(stock.census, a, fact)) == 1), usable[-1])
+    if (ask is not usable[0]) != (difficulty == "hard"):
+        return None
+    question = draws.pick(_questions(language, source, fact))
+    if stock.language == "en" and _names_a_pair(ask):
+        question = re.sub(r"\b(is|does)(?= the \{ref)", _plural_verb, question, flags=re.IGNORECASE)
+    label, unit = as_said(fact)
+    query = question.format(ref=ask.reference, label=label, unit=unit)
+    query = Voice(draws, stock.language, stock.shop.profile).casually(query)
+    probe = "price" if fact == PRICE else "attribute"
+    return Draft(FAITHFULNESS, query, ask, stock.language, difficulty, probe, FACT, source, fact)
+
+
+def draft_no_match(stock: Stock, draws: Draws, difficulty: str) -> Draft | None:
+    drafters = {
+        "easy": (_unsold_type, _unstocked_brand),
+        "medium": (_unstocked_brand,),
+        "hard": (_impossible_budget, _invented_model),
+    }
+    drafter = draws.pick(drafters[difficulty])
+    drafted = drafter(stock, draws) if stock.shelves else None
+    if drafted is None:
+        return None
+    ask, noun = drafted
+    query = Voice(draws, stock.language, stock.shop.profile).request(ask, noun)
+    return Draft(FAITHFULNESS, query, ask, stock.language, difficulty, NO_MATCH, NO_MATCH)
+
+
+def _questions(language: str, source: Product, fact: str) -> tuple[str, ...]:
+    phrases = phrases_in(language)
+    if fact == PRICE:
+        return phrases.price_of
+    if language != "en":
+        return phrases.fact_of
+    if label_of(fact) in _known_questions():
+        return _known_questions()[label_of(fact)]
+    label, unit = as_said(fact)
+    value = answer(source, fact)
+    if isinstance(value, bool):
+        is_adjective = label.replace(" ", "-") in QUALITIES
+        return ("Is the {ref} {label}?" if is_adjective else "Does the {ref} have {label}?",)
+    if unit:
+        return ("What's the {label} of the {ref} in {unit}?", *phrases.fact_of)
+    if is_plural(label) and not isinstance(value, str):
+        return ("How many {label} does the {ref} have?",)
+    return phrases.fact_of
+
+
+@cache
+def _known_questions() -> dict[str, tuple[str, ...]]:
+    facts = phrases_in("en").facts
+    return {label: questions for labels, questions in facts.items() for label in labels.split("|")}
+
+
+def _names_a_pair(ask: Ask) -> bool:
+    thing = re.split(r" (?:for|with|in) ", ask.reference)[0]
+    return is_plural(thing) and stems(thing)[-1:] == stems(ask.noun)[-1:]
+
+
+def _plural_verb(found: re.Match[str]) -> str:
+    return _PLURAL_VERBS[found[0]]
+
+
+def _unsold_type(stock: Stock, draws: Draws) -> tuple[Ask, Noun] | None:
+    entry = draws.pick(entries())
+    names = entry.names_in(stock.language)
+    # Its everyday names count too: a shop with "Mobile Phones" does sell smartphones.
+    short = [name for name in entry.colloquial if len(name.split()) <= 3]
+    heads = {stock.census.namer.head(name) for name in (*names, *short)}
+    if not names or any(len(stock.census.named(head)) for head in heads):
+        return None
+    return Ask(unsold=names[0]), entry.nouns[stock.language]
+
+
+def _unstocked_brand(stock: Stock, draws: Draws) -> tuple[Ask, Noun] | None:
+    """A brand from the same department makes the request believable."""
+    shelf = draws.pick(stock.shelves)
+    department = {path[0] for path in stock.record_on(draws, shelf).category_paths if len(path) > 1}
+    for _ in range(20):
+        other = stock.record_on(draws, draws.pick(stock.shelves))
+        if other.brand and department <= set(other.categories):
+            return Ask(shelf, other.brand), shelf.noun
+    return None
+
+
+def _impossible_budget(stock: Stock, draws: Draws) -> tuple[Ask, Noun] | None:
+    shelf = draws.pick(stock.shelves)
+    ask = Ask(shelf, stock.record_on(draws, shelf).brand if draws.chance(0.5) else None)
+    prices = stock.census.prices[stock.census.fitting(ask.constraints)]
+    if not len(prices) or np.isnan(prices).any():
+        return None
+    figures = round_figures(prices.min() * 0.4, prices.min() * 0.8)
+    return (replace(ask, budget=PriceRange(max=figures[-1])), shelf.noun) if figures else None
+
+
+def _invented_model(stock: Stock, draws: Draws) -> tuple[Ask, Noun] | None:
+    shelf = draws.pick(stock.shelves)
+    brand = stock.record_on(draws, shelf).brand
+    model = f"{draws.pick('KQRVXZ')}{draws.pick('DLMTX')}{draws.between(12, 98) * 10}"
+    return (Ask(shelf, brand, (model,)), shelf.noun) if brand else None

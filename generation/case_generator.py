@@ -1,0 +1,175 @@
+"""`bench generate`: snapshot the catalog, then draft, ground, grade and balance its cases."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib.metadata import version
+from typing import Any
+
+from generation.authors.llm import LlmAuthor, check_author
+from generation.balance import balance
+from generation.cases import anchors_of, cases_of
+from generation.dataset_files import name_is_taken, write_dataset
+from generation.desk import Desk
+from generation.draft import FAITHFULNESS, LANGUAGE, RELEVANCE
+from generation.drafting import Order, draft_until, mix_of
+from generation.funnel import Harvest, funnel_of, why_short
+from generation.journal import open_journal
+from generation.options import BUILT_IN, GenerateOptions, GenerateReport
+from generation.query_log import ground_queries
+from generation.sheets import Sheet, read_sheet, rubric_cases
+from generation.stock import Stock, taking_stock
+from harness.dataset import DATASET_FORMAT, Case, Dataset
+from harness.digest import digest
+from harness.errors import BenchError
+from harness.progress import Progress
+from harness.providers.resolve import resolve_model
+from harness.providers.spec import ModelSpec
+from harness.search.shop import open_shop
+from harness.workspace import Workspace
+from metrics.registry import get_metric
+
+__all__ = ["GenerateOptions", "GenerateReport", "generate_dataset"]
+
+TASK_TYPES = (RELEVANCE, FAITHFULNESS, LANGUAGE)
+# More are accepted than kept, so that balancing has a choice.
+_SURPLUS = 1.15
+# An LLM gets this many briefs for each case wanted, which bounds what a poor one can cost.
+_BRIEFS_PER_CASE = 2
+_FROM_A_SHEET = "sheet"
+
+
+def generate_dataset(
+    workspace: Workspace, options: GenerateOptions, progress: Progress
+) -> GenerateReport:
+    workspace.dataset_path(options.name)  # a bad name is refused before any work
+    app, config = workspace.config.app(options.app), workspace.config.generate
+    if options.sheet:
+        return _from_sheet(workspace, options, read_sheet(options.sheet), progress)
+    spec = resolve_model(options.model, workspace.config) if options.model else None
+    if spec:
+        check_author(spec, options.budget)
+    orders = [
+        Order(task_type, mix_of(task_type, config, app.language), options.seed, spec is not None)
+        for task_type in TASK_TYPES
+    ]
+    with _working(workspace, options, spec, progress) as (stock, desk):
+        if spec is None:
+            harvests = [
+                _by_template(stock, desk, order, options.wanted, progress) for order in orders
+            ]
+            return _publish(workspace, options, stock, desk, harvests)
+        if workspace.dataset_path(options.name).exists() and not desk.journal.answers:
+            raise name_is_taken(workspace, options.name)  # before any money is spent
+        author = LlmAuthor(spec, workspace.config.run, options.budget, stock, desk)
+        harvests = [_by_llm(author, order, options.wanted, progress) for order in orders]
+        if author.stopped:
+            report = _report(workspace, options, funnel_of(harvests), "unfinished")
+            report = replace(report, cases=0, why_unfinished=str(author.stopped))
+        else:
+            report = _publish(workspace, options, stock, desk, harvests)
+        return replace(report, spend_usd=author.spend_usd)
+
+
+@contextmanager
+def _working(
+    workspace: Workspace, options: GenerateOptions, spec: ModelSpec | None, progress: Progress
+) -> Iterator[tuple[Stock, Desk]]:
+    config = workspace.config.generate
+    with open_shop(workspace, options.app) as shop:
+        for warning in shop.warnings:
+            progress.warn(warning)
+        with taking_stock(shop, config, options.seed, progress) as stock:
+            if not stock.snapshot.record_count:
+                raise BenchError(f"The index of app '{options.app}' is empty. Add its products.")
+            recipe = [
+                [version("aislebench"), *(get_metric(name).version for name in TASK_TYPES)],
+                [stock.snapshot.content_hash, shop.settings(), stock.language, stock.currency],
+                [config.model_dump(), options.seed, spec and spec.behaviour()],
+            ]
+            with open_journal(workspace, options.name, digest(recipe)) as journal:
+                yield stock, Desk(journal)
+
+
+def _by_template(
+    stock: Stock, desk: Desk, order: Order, wanted: int, progress: Progress
+) -> Harvest:
+    enough = math.ceil(wanted * _SURPLUS)
+    candidates = draft_until(stock, desk, order, progress.start(order.task_type, enough))
+    kept = balance(candidates, wanted, order.mix)
+    harvest = Harvest(order.task_type, candidates, kept, wanted)
+    return replace(harvest, shortfall=why_short(stock, harvest, order.mix, by_llm=False))
+
+
+def _by_llm(author: LlmAuthor, order: Order, wanted: int, progress: Progress) -> Harvest:
+    """Only briefs that have passed every other gate are worth paying to have worded."""
+    stock, briefs = author.stock, wanted * _BRIEFS_PER_CASE
+    drafted = draft_until(
+        stock, Desk(author.desk.journal), order, progress.start(order.task_type, briefs)
+    )
+    plans = balance(drafted, briefs, order.mix)
+    written = author.word(plans, progress.start(order.task_type, wanted))
+    candidates = [*(plan for plan in drafted if plan.verdict.reason), *written]
+    kept = [draft for draft in written if draft.verdict.reason is None]
+    harvest = Harvest(order.task_type, candidates, kept, wanted)
+    if len(kept) < min(wanted, len(plans)):
+        shortfall = (
+            f"Only {len(kept):,} of {wanted:,} {order.task_type} cases: "
+            f"{len(written) - len(kept):,} of the author's {len(written):,} drafts failed the "
+            "gates. Try a stronger model."
+        )
+        return replace(harvest, shortfall=shortfall)
+    return replace(harvest, shortfall=why_short(stock, harvest, order.mix, by_llm=True))
+
+
+def _from_sheet(
+    workspace: Workspace, options: GenerateOptions, sheet: Sheet, progress: Progress
+) -> GenerateReport:
+    if sheet.has_criteria:
+        cases, funnel, left_out = rubric_cases(sheet, options.app)
+        report = _write(
+            workspace, options, cases, {"funnel": funnel, "snapshot": None, "anchors": {}}
+        )
+        return replace(report, left_out=left_out)
+    with _working(workspace, options, None, progress) as (stock, desk):
+        harvest, left_out = ground_queries(stock, desk, sheet, progress)
+        return replace(_publish(workspace, options, stock, desk, [harvest]), left_out=left_out)
+
+
+def _publish(
+    workspace: Workspace,
+    options: GenerateOptions,
+    stock: Stock,
+    desk: Desk,
+    harvests: Sequence[Harvest],
+) -> GenerateReport:
+    shortfalls = [harvest.shortfall for harvest in harvests if harvest.shortfall]
+    cases = cases_of(stock, harvests)
+    if not cases:
+        raise BenchError(" ".join(["No case could be made, so nothing was written.", *shortfalls]))
+    meta = {"seed": options.seed, "shortfalls": shortfalls, "funnel": funnel_of(harvests)}
+    report = _write(workspace, options, cases, meta | anchors_of(stock, cases))
+    slots = (candidate.slot for harvest in harvests for candidate in harvest.kept)
+    names = (case.name for case in cases)
+    desk.journal.add_kept(
+        Dataset(options.name, tuple(cases)).digest, zip(slots, names, strict=True)
+    )
+    return replace(report, shortfalls=shortfalls)
+
+
+def _write(
+    workspace: Workspace, options: GenerateOptions, cases: Sequence[Case], meta: dict[str, Any]
+) -> GenerateReport:
+    report = _report(workspace, options, meta["funnel"], "written")
+    stamp = {"format_version": DATASET_FORMAT, "app": options.app, "author": report.author}
+    is_new = write_dataset(workspace, Dataset(options.name, tuple(cases), stamp | meta))
+    return report if is_new else replace(report, status="unchanged")
+
+
+def _report(
+    workspace: Workspace, options: GenerateOptions, funnel: dict[str, Any], status: str
+) -> GenerateReport:
+    author = _FROM_A_SHEET if options.sheet else options.model or BUILT_IN
+    path = str(workspace.dataset_path(options.name))
+    return GenerateReport(options.name, options.app, author, path, funnel["kept"], funnel, status)

@@ -1,0 +1,208 @@
+"""Every record of the catalog, held compactly, so that "how many match?" has an exact answer.
+
+The tables here only narrow the field. `metrics.matching`, which later scores the run, decides.
+"""
+
+import math
+import os
+import pickle
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache, partial, reduce
+from typing import IO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from generation.naming import Namer, name_parts
+from harness.product import Product, ShopProfile
+from harness.text import stems
+from metrics.matching import Constraints, PriceRange, in_category, on_topic
+
+# Records by their place in the census, ascending.
+Rows = NDArray[np.int32]
+Paths = tuple[tuple[str, ...], ...]
+
+
+def rows_of(places: Iterable[int]) -> Rows:
+    return np.array(sorted(set(places)), dtype=np.int32)
+
+
+def among(rows: Rows, others: Rows) -> NDArray[np.bool_]:
+    """Which of `rows` are in `others`, in time that hardly depends on the size of `others`."""
+    if not len(others):
+        return np.zeros(len(rows), dtype=bool)
+    found: NDArray[np.bool_] = others[np.searchsorted(others, rows) % len(others)] == rows
+    return found
+
+
+def both(first: Rows, second: Rows) -> Rows:
+    few, many = sorted((first, second), key=len)
+    return few[among(few, many)]
+
+
+def either(groups: Iterable[Rows]) -> Rows:
+    listed = list(groups) or [rows_of(())]
+    return listed[0] if len(listed) == 1 else np.unique(np.concatenate(listed))
+
+
+class Census:
+    """Whole records wait in `spool`, a scratch file, so that a large catalog fits in memory."""
+
+    def __init__(self, shop: ShopProfile, spool: IO[bytes]) -> None:
+        self.shop = shop
+        self.namer = Namer(shop.language)
+        self.names: list[str] = []
+        self.brands: list[str | None] = []
+        self.row_of: dict[str, int] = {}
+        self._spool = spool
+        self._offsets = array("q", [0])
+        self._prices = array("d")
+        self._texts: list[str] = []
+        self._by_paths: defaultdict[Paths, array[int]] = defaultdict(partial(array, "i"))
+        self._by_brand: defaultdict[str | None, array[int]] = defaultdict(partial(array, "i"))
+        self._by_name_key: defaultdict[str, array[int]] = defaultdict(partial(array, "i"))
+        self.product = lru_cache(maxsize=20_000)(self._load)
+        self.in_category = cache(self._in_category)
+        self.of_brand = cache(self._of_brand)
+        self.on_topic = lru_cache(maxsize=4096)(self._on_topic)
+
+    def counting(self, products: Iterable[Product]) -> Iterator[Product]:
+        """Pass the records on, so that one read of the index also serves the snapshot."""
+        for row, product in enumerate(products):
+            self.row_of[product.id] = row
+            self.names.append(product.name)
+            self.brands.append(product.brand)
+            self._prices.append(math.nan if product.price is None else product.price)
+            self._texts.append(_squashed(_all_text(product)))
+            self._by_paths[product.category_paths].append(row)
+            self._by_brand[product.brand].append(row)
+            for key in self.namer.findable_by(f"{product.brand or ''} {product.name}"):
+                self._by_name_key[key].append(row)
+            self._offsets.append(self._offsets[-1] + self._spool.write(pickle.dumps(product)))
+            yield product
+        self._spool.flush()
+
+    @cached_property
+    def everything(self) -> Rows:
+        return np.arange(len(self.names), dtype=np.int32)
+
+    @cached_property
+    def prices(self) -> NDArray[np.float64]:
+        return np.array(self._prices)
+
+    @cached_property
+    def paths(self) -> dict[tuple[str, ...], Rows]:
+        """Each category path, with the records whose path ends there."""
+        found = defaultdict(list)
+        for paths, rows in self._by_paths.items():
+            for path in paths:
+                found[path].append(np.array(rows, dtype=np.int32))
+        return {path: either(found[path]) for path in sorted(found)}
+
+    def fitting(self, wanted: Constraints) -> Rows:
+        categories, brands = wanted.should_contain_categories, wanted.should_contain_brands
+        rows = self.on_topic(categories, brands, wanted.keywords_in_results)
+        return self.priced(rows, wanted.price_range)
+
+    def priced(self, rows: Rows, budget: PriceRange) -> Rows:
+        if budget.min is not None:
+            rows = rows[self.prices[rows] >= budget.min]
+        if budget.max is not None:
+            rows = rows[self.prices[rows] <= budget.max]
+        return rows
+
+    def title(self, row: int) -> str:
+        return name_parts(self.names[row], self.brands[row]).title
+
+    def named(self, text: str) -> Rows:
+        """The records whose brand and name hold every word of the text."""
+        postings = (self._by_name_key.get(key, array("i")) for key in self.namer.keys(text))
+        found = sorted((np.frombuffer(rows, dtype=np.int32) for rows in postings), key=len)
+        return reduce(both, found) if found else rows_of(())
+
+    def having(self, rows: Rows, keywords: Sequence[str]) -> Rows:
+        if not keywords:
+            return rows
+        likely = rows.tolist()
+        for stem in stems(" ".join(keywords)):
+            likely = [row for row in likely if stem in self._texts[row]]
+        wanted = Constraints(keywords_in_results=tuple(keywords))
+        return rows_of(row for row in likely if on_topic(self.product(row), wanted))
+
+    def _on_topic(
+        self, categories: tuple[str, ...], brands: tuple[str, ...], keywords: tuple[str, ...]
+    ) -> Rows:
+        if keywords:
+            broader = self.on_topic(categories, brands, keywords[:-1] if len(keywords) < 3 else ())
+            return self.having(broader, keywords)
+        rows = either(map(self.in_category, categories)) if categories else self.everything
+        return both(rows, either(map(self.of_brand, brands))) if brands else rows
+
+    def _in_category(self, category: str) -> Rows:
+        filed = either(self._by_level.get(stems(category) or (category,), ()))
+        by_name = self._name_holds(category, self._may_stop_short)
+        unfiled = by_name[~among(by_name, filed)].tolist()
+        judged = (row for row in unfiled if in_category(self.product(row), category, self.shop))
+        return either([filed, rows_of(judged)])
+
+    def _of_brand(self, brand: str) -> Rows:
+        labelled = self._by_squashed_brand.get(_squashed(brand), [])
+        unlabelled = np.array(self._by_brand.get(None, ()), dtype=np.int32)
+        wanted = Constraints(should_contain_brands=(brand,))
+        by_name = self._name_holds(brand, unlabelled).tolist()
+        judged = (row for row in by_name if on_topic(self.product(row), wanted))
+        return either([*labelled, rows_of(judged)])
+
+    def _name_holds(self, text: str, rows: Rows) -> Rows:
+        wanted, names = _squashed(text), self._squashed_names
+        return rows_of(row for row in rows.tolist() if wanted in names[row])
+
+    @cached_property
+    def _squashed_names(self) -> list[str]:
+        return [_squashed(name) for name in self.names]
+
+    @cached_property
+    def _by_level(self) -> dict[tuple[str, ...], list[Rows]]:
+        found = defaultdict(list)
+        for path, rows in self.paths.items():
+            for level in path:
+                found[stems(level) or (level,)].append(rows)
+        return found
+
+    @cached_property
+    def _by_squashed_brand(self) -> dict[str, list[Rows]]:
+        found = defaultdict(list)
+        for brand, rows in self._by_brand.items():
+            if brand is not None:
+                found[_squashed(brand)].append(np.array(rows, dtype=np.int32))
+        return found
+
+    @cached_property
+    def _may_stop_short(self) -> Rows:
+        """Records with no category, or whose path ends where another's goes on."""
+        inner = {stems(level) for path in self.paths for level in path[:-1]}
+        short = [rows for path, rows in self.paths.items() if stems(path[-1]) in inner]
+        return either([*short, np.array(self._by_paths.get((), ()), dtype=np.int32)])
+
+    def _load(self, row: int) -> Product:
+        start, end = self._offsets[row : row + 2]
+        product: Product = pickle.loads(os.pread(self._spool.fileno(), end - start, start))
+        return product
+
+
+def _all_text(product: Product) -> str:
+    values = (key if value is True else str(value) for key, value in product.attributes.items())
+    fields = (product.name, product.brand or "", *product.categories, product.description)
+    return " ".join((*fields, *(value for value in values if "://" not in value)))
+
+
+def _squashed(text: str) -> str:
+    """The stems run together: a record that has a word must have its stem in here."""
+    return "".join(map(_squashed_chunk, text.split())) or text
+
+
+@lru_cache(maxsize=1 << 17)
+def _squashed_chunk(chunk: str) -> str:
+    return "".join(stems(chunk))

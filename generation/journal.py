@@ -1,0 +1,99 @@
+"""Every candidate and its fate, appended as it happens, so that generation resumes."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from generation.draft import Candidate, Draft, Reason, Verdict
+from harness.clock import now
+from harness.store.database import FileFormat, forbid_changes, open_for_writing
+from harness.usage import Charge
+from harness.workspace import Workspace
+
+# A `recipe` is a digest of all that decides the drafts: catalog, seed, author and settings.
+_TABLES = {
+    "candidates": """recipe TEXT NOT NULL, slot TEXT NOT NULL, task_type TEXT NOT NULL,
+        query TEXT NOT NULL, probe TEXT NOT NULL, fate TEXT NOT NULL, verdict TEXT NOT NULL""",
+    "kept": """recipe TEXT NOT NULL, slot TEXT NOT NULL, dataset_digest TEXT NOT NULL,
+        case_name TEXT NOT NULL, UNIQUE (recipe, dataset_digest, case_name)""",
+    "answers": "recipe TEXT NOT NULL, request TEXT NOT NULL, answer TEXT NOT NULL",
+    "charges": """author TEXT NOT NULL, resolved_model TEXT, usage TEXT, cost_usd REAL,
+        failed INTEGER NOT NULL, at TEXT NOT NULL""",
+}
+ACCEPTED = "accepted"
+
+
+def _create_format_1(db: Database) -> None:
+    for name, columns in _TABLES.items():
+        db.execute(f"CREATE TABLE {name} (id INTEGER PRIMARY KEY, {columns}) STRICT")
+    forbid_changes(db, _TABLES)
+
+
+JOURNAL_FORMAT = FileFormat("generation journal", 0x41424731, [_create_format_1])
+
+
+def journal_path(workspace: Workspace, dataset: str) -> Path:
+    return workspace.results_dir / "generation" / f"{workspace.dataset_path(dataset).stem}.db"
+
+
+class Journal:
+    def __init__(self, db: Database, recipe: str) -> None:
+        self._db = db
+        self._recipe = recipe
+        stored = db.execute(
+            "SELECT slot, query, verdict FROM candidates WHERE recipe = ?", [recipe]
+        )
+        self._verdicts = {(slot, query): verdict for slot, query, verdict in stored}
+        answers = db.execute("SELECT request, answer FROM answers WHERE recipe = ?", [recipe])
+        self.answers: dict[str, str] = dict(answers.fetchall())
+
+    def verdict_on(self, slot: str, draft: Draft) -> Verdict | None:
+        if (slot, draft.query) not in self._verdicts:
+            return None
+        stored = json.loads(self._verdicts[slot, draft.query])
+        reason = Reason(stored["reason"]) if stored["reason"] else None
+        return Verdict(**stored | {"reason": reason, "examples": tuple(stored["examples"])})
+
+    def add_candidate(self, candidate: Candidate) -> None:
+        draft, verdict = candidate.draft, candidate.verdict
+        row = (
+            candidate.slot,
+            draft.task_type,
+            draft.query,
+            draft.probe,
+            verdict.reason or ACCEPTED,
+        )
+        self._append("candidates", self._recipe, *row, json.dumps(asdict(verdict)))
+
+    def add_kept(self, dataset_digest: str, slots_and_names: Iterable[tuple[str, str]]) -> None:
+        with self._db.atomic():
+            for slot, name in slots_and_names:
+                self._append("kept", self._recipe, slot, dataset_digest, name)
+
+    def add_answer(self, request: str, answer: str) -> None:
+        self.answers[request] = answer
+        self._append("answers", self._recipe, request, answer)
+
+    def add_charge(self, author: str, charge: Charge) -> None:
+        usage = json.dumps(charge.usage._asdict()) if charge.usage else None
+        self._append(
+            "charges", author, charge.resolved_model, usage, charge.cost_usd, charge.failed, now()
+        )
+
+    def spent_usd(self) -> float:
+        """All that is known to have been spent on this dataset name, under any recipe."""
+        return float(self._db.execute("SELECT total(cost_usd) FROM charges").fetchone()[0])
+
+    def _append(self, table: str, *values: object) -> None:
+        marks = ", ?" * len(values)
+        self._db.execute(f"INSERT INTO {table} VALUES (NULL{marks}) ON CONFLICT DO NOTHING", values)
+
+
+@contextmanager
+def open_journal(workspace: Workspace, dataset: str, recipe: str) -> Iterator[Journal]:
+    with open_for_writing(journal_path(workspace, dataset), JOURNAL_FORMAT) as db:
+        yield Journal(db, recipe)

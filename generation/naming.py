@@ -1,0 +1,128 @@
+"""Reading a product's name: what the thing is, as against what it is for or comes with."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from harness.text import fold, singular, stems, terms
+
+_SIGNS = re.compile("[™℠®©]")
+_SEGMENT_BREAK = re.compile(r"\s[-–—|]\s|[,;:]\s|[()\[\]]")
+_CONNECTOR = re.compile(
+    r"\s(for|with|w/|fits|compatible|para|con|com|pour|avec|für|mit|per|voor|dla|для|untuk|cho)\s",
+    re.IGNORECASE,
+)
+# Languages that say "kettle electric", so that a phrase's first word names the thing.
+_HEAD_FIRST = ("es", "fr", "it", "pt", "ro", "ca", "vi", "id", "ms", "tl", "ar", "pl")
+
+ACCESSORIES = frozenset(
+    stems("""
+    accessory adapter antenna armband attachment bag band battery belt bracket cable cap cartridge
+    case charger cord cover cradle descaler dock filter holder hose ink kit lace lens lid liner
+    mount organization pad part pedestal pod protector rack refill remote replacement shell skin
+    sleeve spare stand strap supply toner wire
+    accesorios accessoires accessori acessórios zubehör akcesoria аксессуары accessoire repuestos
+    ersatzteile ricambi funda housse coque hülle hüllen custodia capa 配件 アクセサリー
+    """)
+)
+
+
+class NameParts(NamedTuple):
+    """ "Norvik - Alder Jar for Blenders - Red" is "Alder Jar", "for Blenders" and ("Red",)."""
+
+    title: str
+    qualifier: str
+    extras: tuple[str, ...]
+
+
+def plain(text: str) -> str:
+    """As a shopper would type it, with no trademark signs."""
+    return " ".join(_SIGNS.sub("", text).split())
+
+
+@lru_cache(maxsize=1 << 16)
+def name_parts(name: str, brand: str | None) -> NameParts:
+    text, prefix = plain(name), plain(brand or "")
+    if prefix and re.match(rf"{re.escape(prefix)}[\s:,]", text, re.IGNORECASE):
+        text = text[len(prefix) :].lstrip(" -–—|:,")
+    segments = [segment.strip() for segment in _SEGMENT_BREAK.split(text) if segment.strip()]
+    first, *extras = segments or [text]
+    cut = connector.start() if (connector := _CONNECTOR.search(first)) else len(first)
+    return NameParts(first[:cut], first[cut:].strip(), tuple(extras))
+
+
+class Namer:
+    """Compares names with product types, allowing for the plurals of one language."""
+
+    def __init__(self, language: str) -> None:
+        self.is_english = language == "en"
+        self.head_first = language in _HEAD_FIRST
+        self.keys = lru_cache(maxsize=1 << 16)(self._keys)
+
+    def findable_by(self, text: str) -> set[str]:
+        return terms(text) if self.is_english else set(map(_root, terms(text)))
+
+    def head(self, phrase: str) -> str:
+        """The word that names the thing: "kettle" in "electric kettle"."""
+        keys = self.keys(phrase) or ("",)
+        return keys[0] if self.head_first else keys[-1]
+
+    def is_accessory(self, phrase: str) -> bool:
+        found = stems(phrase) or ("",)
+        return found[0 if self.head_first else -1] in ACCESSORIES
+
+    def is_a(self, title: str, noun: str) -> bool:
+        """Whether the title names that kind of thing. A "Kettle Descaler" is not a kettle."""
+        if self.is_english:
+            return self.head(title) == self.head(noun)
+        named = set(self.keys(noun)) <= self.findable_by(title)
+        return named and ACCESSORIES.isdisjoint(set(stems(title)) - set(stems(noun)))
+
+    def _keys(self, text: str) -> tuple[str, ...]:
+        return stems(text) if self.is_english else tuple(map(_root, stems(text)))
+
+
+def _root(stem: str) -> str:
+    """Most European plurals change only a word's last letters."""
+    return stem[:4] + stem[4:].rstrip("aeinoyаиыя") if stem.isalpha() else stem
+
+
+def is_plural(phrase: str) -> bool:
+    last = fold(phrase).rpartition(" ")[2]
+    return (last.isalpha() and singular(last) != last) or ("-" in last and last.endswith("s"))
+
+
+def singular_of(phrase: str) -> str:
+    """Keeps the case of "TVs"."""
+    start, last = re.fullmatch(r"(.*?)([^\s-]*)", phrase).groups()  # type: ignore[union-attr]
+    one = singular(last.lower())
+    return start + (last[: len(one)] if last.lower().startswith(one) else one)
+
+
+def plural_of(phrase: str) -> str:
+    if is_plural(phrase):
+        return phrase
+    for pattern, ending in _PLURAL_ENDINGS:
+        if re.search(pattern, phrase):
+            return re.sub(pattern, ending, phrase)
+    return f"{phrase}s"
+
+
+_PLURAL_ENDINGS = (
+    (r"\bmouse$", "mice"),
+    (r"(?<=[^aeiou])y$", "ies"),
+    (r"(?<=scar)f$|(?<=shel)f$|(?<=kni)fe$", "ves"),
+    (r"(s|x|ch|sh)$", r"\1es"),
+)
+
+
+def uncapitalised(phrase: str) -> str:
+    """Lower case, but for words like "iPhone" and "USB"."""
+    return re.sub(r"\b[^\W\d_]{2,}\b", lambda w: w[0].lower() if w[0].istitle() else w[0], phrase)
+
+
+def with_article(phrase: str) -> str:
+    first = phrase.split()[0].partition("-")[0]
+    spelled_out = first.isupper() and len(first) <= 4
+    vowel = "[AEFHILMNORSX]" if spelled_out else r"(?i)[aeio]|u(?!ni|s[be]|t)|x(?=b)|8|1[18]\b"
+    return f"{'an' if re.match(vowel, first) else 'a'} {phrase}"

@@ -1,0 +1,166 @@
+"""Real shoppers' queries as relevance cases.
+
+Every word of a query must be accounted for: as a budget, a product type, a brand, a word that
+the products have, or filler. A query with any other word is left out, since a guess at what it
+means would mark right answers wrong.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, partial
+
+from generation.desk import Desk
+from generation.draft import DIFFICULTIES, RELEVANCE, Ask, Draft, Reason, Rejected, Verdict
+from generation.expression import NEGATION, is_slip_for
+from generation.funnel import Harvest
+from generation.grading import review
+from generation.options import LeftOut
+from generation.phrasebook import phrases_in, read_budget
+from generation.sheets import Sheet
+from generation.shelves import Shelf
+from generation.stock import Stock
+from harness.progress import Progress
+from harness.text import stems, words
+
+_LONGEST_QUERY = 300
+_LONGEST_NAME = 8
+_MOST_OF_ONE_KIND = 0.8
+# Wishes that no field of a record can settle.
+_SUBJECTIVE = frozenset(
+    stems("cheap cheapest affordable inexpensive budget expensive top latest newest popular or vs")
+)
+
+
+def ground_queries(
+    stock: Stock, desk: Desk, sheet: Sheet, progress: Progress
+) -> tuple[Harvest, list[LeftOut]]:
+    reader = _QueryReader(stock)
+    queries = {number: " ".join(row["query"].split()) for number, row in sheet.rows.items()}
+    tally = progress.start("queries", len(queries))
+    candidates, left_out = [], []
+    for number, query in queries.items():
+        draft = Draft(RELEVANCE, query, Ask(), stock.language, DIFFICULTIES[0], "search_log")
+        try:
+            ask = reader.read(query)
+            stated = bool(ask.brand) + bool(ask.keywords) + ask.budget.is_stated
+            draft = replace(draft, ask=ask, difficulty=DIFFICULTIES[max(stated - 1, 0)])
+            reviewer = partial(review, stock, worded=False)
+        except Rejected as rejection:
+            reviewer = partial(_unread, rejection)
+        candidate = desk.submit(f"row/{number}", draft, reviewer)
+        candidates.append(candidate)
+        if reason := candidate.verdict.reason:
+            left_out.append(LeftOut(number, query, reason, candidate.verdict.detail))
+        tally.done += 1
+    kept = [candidate for candidate in candidates if candidate.verdict.reason is None]
+    shortfall = None
+    if left_out:
+        first = left_out[0]
+        shortfall = (
+            f"{len(left_out):,} of {len(queries):,} queries gave no case, such as "
+            f"'{first.query[:80]}' ({sheet.table.unit} {first.row}): {first.detail}."
+        )
+    return Harvest(RELEVANCE, candidates, kept, shortfall=shortfall), left_out
+
+
+def _unread(rejection: Rejected, _: Draft) -> Verdict:
+    return Verdict(rejection.reason, rejection.detail)
+
+
+class _QueryReader:
+    def __init__(self, stock: Stock) -> None:
+        self.stock = stock
+        self.namer = stock.census.namer
+        phrases = phrases_in(stock.language)
+        patterns = " ".join((*phrases.frames, *phrases.brand)) if stock.language != "en" else ""
+        self.filler = set(stems(f"{phrases.filler} {patterns}")) - {"noun", "bare", "them"}
+        self.shelves: dict[tuple[str, ...], Shelf] = {}
+        for shelf in stock.shelves:
+            for name in self._names_of(shelf):
+                self.shelves.setdefault(self.namer.keys(name), shelf)
+        self.shelves |= {self.namer.keys(shelf.noun.bare): shelf for shelf in stock.shelves}
+        names = (*(shelf.noun.bare for shelf in stock.shelves), *stock.snapshot.brands)
+        self.spellings = sorted({stem for name in names for stem in stems(name)})
+        self.corrected = cache(self._corrected)
+
+    def read(self, query: str) -> Ask:
+        if not 0 < len(query) <= _LONGEST_QUERY or not query.isprintable():
+            raise Rejected(Reason.UNUSABLE_TEXT, "it is empty, or not one short line of text")
+        budget, rest = read_budget(query, self.stock.language, self.stock.currency)
+        said = [self.corrected(word) for word in words(rest)]
+        shelf, said = self._take_shelf(said)
+        brand, said = self._take_brand(said)
+        if self.namer.is_english and (negation := NEGATION.search(" ".join(said))):
+            raise Rejected(Reason.UNCHECKED_CONSTRAINT, f"'{negation[0]}' rules something out")
+        keywords = tuple(dict.fromkeys(w for w in said if not self.filler.issuperset(stems(w))))
+        for keyword in keywords:
+            if not _SUBJECTIVE.isdisjoint(stems(keyword)):
+                raise Rejected(Reason.UNCHECKED_CONSTRAINT, f"no record can settle '{keyword}'")
+            if not len(self.stock.census.named(keyword)) and not self._is_known(keyword):
+                raise Rejected(Reason.NO_RESULTS, f"no product has the word '{keyword}'")
+        ask = Ask(shelf, brand, keywords, budget)
+        if shelf is None:
+            self._check_one_kind(ask)
+        return ask
+
+    def _names_of(self, shelf: Shelf) -> Iterator[str]:
+        if shelf.entry:
+            yield from shelf.entry.names_in(self.stock.language)
+            for text in shelf.entry.colloquial if self.namer.is_english else ():
+                yield text.removeprefix("a ").removeprefix("an ")
+
+    def _is_known(self, word: str) -> bool:
+        return not self.stock.shop.profile.vocabulary.isdisjoint((word, *stems(word), f"{word}s"))
+
+    def _corrected(self, word: str) -> str:
+        """A slip for exactly one brand or type is read as that."""
+        if len(word) < 5 or self._is_known(word) or self.filler.issuperset(stems(word)):
+            return word
+        meant = [known for known in self.spellings if is_slip_for(stems(word)[0], known)]
+        return meant[0] if len(meant) == 1 else word
+
+    def _take_shelf(self, said: list[str]) -> tuple[Shelf | None, list[str]]:
+        """The longest type named. In "laptop charger" the laptop is not what is wanted."""
+        for start, end in _spans(len(said), last_first=not self.namer.head_first):
+            shelf = self.shelves.get(self.namer.keys(" ".join(said[start:end])))
+            if shelf and not self._only_describes(said, start, end):
+                return shelf, said[:start] + said[end:]
+        return None, said
+
+    def _only_describes(self, said: list[str], start: int, end: int) -> bool:
+        """The type comes before the real head, or after it as in "case for a laptop"."""
+        before = [word for word in said[:start] if not self.filler.issuperset(stems(word))]
+        follows_a_head = bool(before) and "for" in said[said.index(before[0]) : start]
+        following = said[end : end + 1]
+        return follows_a_head or any(
+            self.namer.is_accessory(word) or self.namer.keys(word) in self.shelves
+            for word in following
+        )
+
+    def _take_brand(self, said: list[str]) -> tuple[str | None, list[str]]:
+        """A brand after "for" is what the product must fit: "case for samsung"."""
+        content = [i for i, word in enumerate(said) if not self.filler.issuperset(stems(word))]
+        for start, end in _spans(len(said), last_first=False):
+            brand = self.stock.brand_named(" ".join(said[start:end]))
+            if brand and start in content and said[start - 1 : start] != ["for"]:
+                return brand, said[:start] + said[end:]
+        return None, said
+
+    def _check_one_kind(self, ask: Ask) -> None:
+        """With no type named, "iphone" would count every iPhone case as a right answer."""
+        if not (ask.brand or ask.keywords):
+            raise Rejected(Reason.UNCHECKED_CONSTRAINT, "it names no product, type or brand")
+        census = self.stock.census
+        rows = census.fitting(ask.constraints)
+        products = [census.product(row) for row in rows[:: len(rows) // 50 + 1].tolist()]
+        kinds = Counter(product.category_paths[:1] for product in products)
+        if ask.keywords and kinds and max(kinds.values()) < _MOST_OF_ONE_KIND * len(products):
+            raise Rejected(Reason.UNSOUND_CATEGORY, "its words fit products of several kinds")
+
+
+def _spans(length: int, last_first: bool) -> Iterator[tuple[int, int]]:
+    """Runs of words, the longest first."""
+    for size in range(min(length, _LONGEST_NAME), 0, -1):
+        starts = range(length - size + 1)
+        yield from ((start, start + size) for start in (reversed(starts) if last_first else starts))

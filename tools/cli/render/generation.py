@@ -1,0 +1,80 @@
+"""The funnel of a new dataset, and the drift of an old one."""
+
+from collections.abc import Mapping
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from harness.snapshot import DriftReport
+from tools.cli.output import dollars, print_table, say
+
+if TYPE_CHECKING:
+    from generation.options import GenerateReport
+
+_ROWS_SHOWN = 30
+_VALUES_SHOWN = {"category": 6}
+# Below this, a board marks every row as underpowered.
+_FEW_CASES = 100
+
+
+def print_generation(report: "GenerateReport") -> None:
+    funnel = report.funnel
+    steps = ("Drafted", "Rejected", "Accepted", "Kept")
+    rows = [
+        [
+            name,
+            *(
+                f"{n:,}"
+                for n in (c["drafted"], c["drafted"] - c["accepted"], c["accepted"], c["kept"])
+            ),
+        ]
+        for name, c in funnel["metrics"].items()
+    ]
+    print_table(("Metric", *steps), rows, numeric=steps)
+    say()
+    for heading, counts in {"rejected": funnel["rejected"], **funnel["mix"]}.items():
+        if counts:
+            say(
+                f"{heading.capitalize() + ':':<12}{_listed(counts, _VALUES_SHOWN.get(heading, 20))}"
+            )
+    if report.left_out:
+        say()
+        left_out = [(row.row, row.query[:80], row.detail) for row in report.left_out[:_ROWS_SHOWN]]
+        print_table(("Row", "Query", "Why"), left_out, title="Left out", numeric=("Row",))
+        _say_rest(len(report.left_out))
+    say()
+    if report.spend_usd != 0:
+        say(f"Spent on {report.author}: {dollars(report.spend_usd)}.")
+    if report.why_unfinished:
+        say("No dataset was written yet. The drafts so far are kept.")
+        return
+    for shortfall in () if report.left_out else report.shortfalls:
+        say(shortfall)
+    if report.cases < _FEW_CASES:
+        say(f"With fewer than {_FEW_CASES} cases, only large differences between models will show.")
+    done = "Wrote" if report.status == "written" else "Already there, unchanged:"
+    say(f"{done} {report.cases:,} cases in {report.path}")
+    say(
+        f"Next: bench run main --dataset {report.dataset} --models baseline/keyword,baseline/filters"
+    )
+
+
+def print_drift(report: DriftReport) -> None:
+    drifted = report.missing + report.changed
+    if drifted:
+        rows = [(a.id, a.name, a.change, len(a.cases)) for a in drifted[:_ROWS_SHOWN]]
+        print_table(("Id", "Product", "Change", "Cases"), rows, numeric=("Cases",))
+        _say_rest(len(drifted))
+        say()
+    say(report.summary())
+    if report.records_then not in (None, report.records_now):
+        say(f"The index had {report.records_then:,} records and now has {report.records_now:,}.")
+
+
+def _listed(counts: Mapping[str, int], most: int) -> str:
+    listed = ", ".join(f"{value} {count:,}" for value, count in islice(counts.items(), most))
+    return listed + (f" and {len(counts) - most:,} more" if len(counts) > most else "")
+
+
+def _say_rest(count: int) -> None:
+    if count > _ROWS_SHOWN:
+        say(f"And {count - _ROWS_SHOWN:,} more, which --json lists.")
