@@ -42,7 +42,7 @@ class _Payee:
     @property
     def worst(self) -> float:
         """The fewer pieces were seen, the less their dearest says about the next one."""
-        return max(self.dearest, self.usual) * (2 + 16 / (1 + self.finished))
+        return max(self.dearest, self.guess) * (2 + 16 / (1 + self.finished))
 
     @property
     def has_room(self) -> bool:

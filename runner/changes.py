@@ -1,0 +1,111 @@
+"""Refusing to mix answers that were given under different conditions."""
+
+import difflib
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from harness.dataset import Case
+from harness.digest import digest
+from harness.errors import BenchError, GateRefused
+from harness.providers.spec import ModelSpec
+from harness.snapshot import check_anchors
+from harness.store.experiment import Experiment
+from runner.setup import Setup, has_answers
+
+_LINES_SHOWN = 12
+_LINE_LENGTH = 200
+
+
+def refuse_changes(setup: Setup, begun: Experiment) -> None:
+    """Settings that no stored answer rests on may still be corrected."""
+    stored = begun.setting("dataset")
+    answered = {name: spec for name, spec in begun.models().items() if has_answers(begun, name)}
+    changes: dict[str, list[str]] = {}
+    if stored["digest"] != setup.dataset.digest:
+        cases = {case.name: case for case in setup.dataset.cases}
+        title = f"The dataset ('{stored['name']}' then, '{setup.dataset.name}' now)"
+        changes[title] = list(_case_changes(begun.cases(), cases))
+    if answered:
+        changes |= _agent_changes(setup, begun)
+    for spec in setup.specs:
+        if spec.name in answered:
+            before = ModelSpec.from_json(answered[spec.name]).behaviour()
+            changes[f"The settings of model {spec.name}"] = differences(before, spec.behaviour())
+    if sections := [_section(title, lines) for title, lines in changes.items() if lines]:
+        raise BenchError(
+            f"Experiment '{begun.name}' began with other settings, and its answers must stay "
+            "comparable. Undo the change, or run under a new experiment name.\n"
+            + "\n".join(sections)
+        )
+
+
+def allowed_drift(setup: Setup, begun: Experiment | None, allow: bool) -> dict[str, Any] | None:
+    """Drift that is allowed for the first time, to be recorded. Other drift is GateRefused."""
+    report = check_anchors(setup.dataset, setup.shop)
+    if not report.drifted:
+        return None
+    fingerprint = digest([(anchor.id, anchor.change) for anchor in report.missing + report.changed])
+    if begun and any(event["digest"] == fingerprint for event in begun.events("drift_allowed")):
+        return None
+    if not allow:
+        raise GateRefused(
+            f"{report.summary()} See `bench drift {setup.dataset.name}`, then generate a new "
+            "dataset or run with --allow-drift."
+        )
+    return {
+        "digest": fingerprint,
+        "checked": report.checked,
+        "missing": len(report.missing),
+        "changed": len(report.changed),
+        "affected_cases": report.affected_cases,
+    }
+
+
+def differences(before: Any, after: Any, path: str = "") -> list[str]:
+    """One line for each key whose value differs, however deep it lies."""
+    if isinstance(before, Mapping) and isinstance(after, Mapping):
+        return [
+            line
+            for key in dict.fromkeys((*before, *after))
+            for line in differences(before.get(key), after.get(key), f"{path}.{key}".lstrip("."))
+        ]
+    then, now = (_shown(value) for value in (before, after))
+    return [] if before == after or then == now else [f"{path}: {then} -> {now}"]
+
+
+def _agent_changes(setup: Setup, begun: Experiment) -> dict[str, list[str]]:
+    stored = begun.setting("agent")
+    prompts = (begun.content(stored["instructions"]), setup.instructions)
+    diff = difflib.unified_diff(*(prompt.split("\n") for prompt in prompts), n=0, lineterm="")
+    before, after = (
+        {key: agent[key] for key in ("tools", "search", "max_turns")}
+        for agent in (stored, setup.agent)
+    )
+    return {
+        "The prompt": [line for line in list(diff)[2:] if not line.startswith("@@")],
+        "The agent's settings": differences(before, after),
+    }
+
+
+def _case_changes(before: Mapping[str, Case], after: Mapping[str, Case]) -> Iterator[str]:
+    for name in sorted(before.keys() | after.keys()):
+        if name not in after or name not in before:
+            yield f"{name}: {'added' if name in after else 'removed'}"
+        elif before[name] != after[name]:
+            lines = differences(before[name].to_json(), after[name].to_json())
+            yield from (f"{name}: {line}" for line in lines or ["expected: other empty keys"])
+
+
+def _shown(value: object) -> str:
+    return "unset" if value is None else json.dumps(value, ensure_ascii=False, sort_keys=True)
+
+
+def _section(title: str, lines: list[str]) -> str:
+    shown = [
+        line if len(line) <= _LINE_LENGTH else f"{line[:_LINE_LENGTH]}…"
+        for line in lines[:_LINES_SHOWN]
+    ]
+    if len(lines) > _LINES_SHOWN:
+        shown.append(f"and {len(lines) - _LINES_SHOWN:,} more")
+    return "\n  ".join([f"{title}:", *shown])

@@ -1,0 +1,71 @@
+"""Giving each unfinished model an agent and a lane, and running the lanes side by side."""
+
+import asyncio
+import resource
+from collections.abc import Iterable
+from contextlib import AsyncExitStack, suppress
+
+from runner.agent import Agent
+from runner.baselines import BaselineAgent
+from runner.lane import Crew, Lane
+from runner.setup import Setup
+from runner.toolbox import Toolbox
+
+_SPARE_FILES = 256
+
+
+async def run_lanes(setup: Setup, crew: Crew) -> None:
+    async with AsyncExitStack() as stack:
+        toolbox = Toolbox(setup.shop, setup.run.backoff)
+        stack.callback(toolbox.close)
+        agents = await _agents(setup, toolbox, stack)
+        for spec in setup.unfinished:
+            crew.lanes.append(Lane(crew, spec, agents[spec.name], setup.sheets[spec.name]))
+        # An idle connection may outlive its cell, so allow for two each.
+        _allow_open_files(2 * crew.concurrency * len(crew.lanes) + _SPARE_FILES)
+        # Local baselines are all CPU, which would show up in the latency of models beside them.
+        is_local = not setup.shop.backend.is_remote
+        first = [lane for lane in crew.lanes if lane.spec.is_baseline and is_local]
+        async with asyncio.TaskGroup() as background:
+            notes = background.create_task(crew.recorder.keep_notes())
+            await _side_by_side(first)
+            await _side_by_side(lane for lane in crew.lanes if lane not in first)
+            notes.cancel()
+
+
+async def _agents(setup: Setup, toolbox: Toolbox, stack: AsyncExitStack) -> dict[str, Agent]:
+    """All are made before any is timed, since making one may import an SDK."""
+    agents: dict[str, Agent] = {
+        spec.name: BaselineAgent(spec.name, toolbox)
+        for spec in setup.unfinished
+        if spec.is_baseline
+    }
+    if models := [spec for spec in setup.unfinished if not spec.is_baseline]:
+        from harness.providers.client import Clients
+        from runner.agent_loop import ModelAgent
+        from runner.outside_agent import OutsideAgent
+
+        clients = await stack.enter_async_context(Clients(setup.run))
+        for spec in models:
+            agents[spec.name] = (
+                OutsideAgent(spec, clients, setup.shop)
+                if spec.is_remote_agent
+                else ModelAgent(clients.get(spec), toolbox, setup.instructions, setup.run.max_turns)
+            )
+    return agents
+
+
+async def _side_by_side(lanes: Iterable[Lane]) -> None:
+    async with asyncio.TaskGroup() as group:
+        for lane in lanes:
+            group.create_task(lane.run())
+
+
+def _allow_open_files(wanted: int) -> None:
+    """Each request in flight holds a socket, and macOS starts a process with room for 256."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard)
+            )

@@ -1,0 +1,162 @@
+"""What the open cells will take in calls, tokens and dollars, and what that guess rests on."""
+
+import json
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from harness.agent_tools import TOOL_SPECS, call_tool, tool_reply
+from harness.dataset import Case
+from harness.pricing import price_usage
+from harness.providers.attempt import tokens_in
+from harness.providers.spec import ModelSpec
+from harness.store.experiment import Experiment
+from harness.trace import SEARCH_TOOL
+from harness.usage import Usage
+from runner.baselines import filtered_searches
+from runner.query_reading import QueryReader
+from runner.setup import Setup
+
+ENOUGH_CELLS = 5
+SAMPLED_CASES = 20
+SEARCH_TURN_TOKENS = 50
+REPLY_TOKENS = 250
+
+
+class CellCost(NamedTuple):
+    calls: float | None
+    input_tokens: float | None
+    output_tokens: float | None
+    cost_usd: float | None
+    # "observed", "modelled", "free" or "unknown".
+    basis: str
+    rests_on: str
+
+
+@dataclass(frozen=True)
+class ModelEstimate:
+    model: str
+    cells: int
+    calls: int | None
+    input_tokens: int | None
+    output_tokens: int | None
+    cost_usd: float | None
+    basis: str
+    rests_on: str
+
+
+@dataclass(frozen=True)
+class Estimate:
+    experiment: str
+    dataset: str
+    models: tuple[ModelEstimate, ...]
+    spend_usd: float
+    budget_usd: float | None
+
+    @property
+    def known_cost_usd(self) -> float:
+        return sum(model.cost_usd or 0.0 for model in self.models)
+
+    @property
+    def cost_usd(self) -> float | None:
+        is_known = all(model.cost_usd is not None for model in self.models)
+        return self.known_cost_usd if is_known else None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"dry_run": True, "cost_usd": self.cost_usd, **asdict(self)}
+
+
+class Estimator:
+    def __init__(self, setup: Setup, begun: Experiment | None) -> None:
+        self._setup = setup
+        self._begun = begun
+
+    def open_work(self, spec: ModelSpec) -> ModelEstimate:
+        cells = self._setup.sheets[spec.name].remaining
+        if not cells:
+            return ModelEstimate(spec.name, 0, 0, 0, 0, 0.0, "free", "No cell is open.")
+        each = self.one_cell(spec)
+        preflights = 0 if spec.is_baseline else 1
+        return ModelEstimate(
+            spec.name,
+            cells,
+            calls=None if each.calls is None else round(each.calls * cells) + preflights,
+            input_tokens=None if each.input_tokens is None else round(each.input_tokens * cells),
+            output_tokens=None if each.output_tokens is None else round(each.output_tokens * cells),
+            cost_usd=None if each.cost_usd is None else each.cost_usd * cells,
+            basis=each.basis,
+            rests_on=each.rests_on,
+        )
+
+    def one_cell(self, spec: ModelSpec) -> CellCost:
+        if spec.is_baseline:
+            return CellCost(0, 0, 0, 0.0, "free", "A baseline calls no model.")
+        if observed := self._observed.get(spec.name):
+            return observed
+        if spec.is_remote_agent:
+            why = f"An agent's tokens are unknown until it has run. Try --limit {ENOUGH_CELLS}."
+            return CellCost(1, None, None, None, "unknown", why)
+        turns = self._modelled_turns
+        costs = [price_usage(spec, turn) for turn in turns]
+        return CellCost(
+            calls=len(turns),
+            input_tokens=sum(turn.input_tokens for turn in turns),
+            output_tokens=sum(turn.output_tokens for turn in turns),
+            cost_usd=None if None in costs else sum(filter(None, costs)),
+            basis="modelled",
+            rests_on=(
+                "One search and one reply a case, at 4 characters a token: the real prompt, tools "
+                f"and hits of {len(self._sample)} cases, and {SEARCH_TURN_TOKENS + REPLY_TOKENS} "
+                "output tokens. Reasoning and further searches can cost several times more, and "
+                "caching less. Run with --limit 30 first, and the estimate rests on real usage."
+            ),
+        )
+
+    @cached_property
+    def _observed(self) -> dict[str, CellCost]:
+        if self._begun is None:
+            return {}
+        totals = self._begun.db.execute(
+            """SELECT model, cells, requests, input, output, iif(priced, usd, NULL) FROM (
+                SELECT model, count(*) AS requests, sum(input_tokens) AS input,
+                    sum(output_tokens) AS output, sum(cost_usd) AS usd,
+                    min(cost_usd IS NOT NULL OR failed) AS priced
+                FROM charges WHERE stage = 'run' GROUP BY model
+            ) JOIN (
+                SELECT model, count(*) AS cells FROM completions
+                WHERE error_class IS NOT 'INFRA' GROUP BY model
+            ) USING (model) WHERE cells >= ?""",
+            [ENOUGH_CELLS],
+        )
+        return {model: _mean_cell(cells, *sums) for model, cells, *sums in totals}
+
+    @cached_property
+    def _sample(self) -> list[Case]:
+        return list(self._setup.cases[:SAMPLED_CASES])
+
+    @cached_property
+    def _modelled_turns(self) -> tuple[Usage, Usage]:
+        setup = self._setup
+        reader = QueryReader(setup.shop.profile)
+        query = fmean(len(case.query.encode()) for case in self._sample)
+        asked = tokens_in(len(setup.instructions) + len(json.dumps(TOOL_SPECS)) + round(query))
+        found = tokens_in(round(fmean(self._hits_size(case, reader) for case in self._sample)))
+        return (
+            Usage(input_tokens=asked, output_tokens=SEARCH_TURN_TOKENS),
+            Usage(input_tokens=asked + SEARCH_TURN_TOKENS + found, output_tokens=REPLY_TOKENS),
+        )
+
+    def _hits_size(self, case: Case, reader: QueryReader) -> int:
+        """Where a baseline's search finds nothing, a model's would find an ordinary page."""
+        shop = self._setup.shop
+        call = call_tool(shop, SEARCH_TOOL, next(filtered_searches(case.query, reader)))
+        if not call.hits:
+            call = call_tool(shop, SEARCH_TOOL, {"query": ""})
+        return len(tool_reply(call, shop.config.attributes))
+
+
+def _mean_cell(cells: int, *sums: float | None) -> CellCost:
+    calls, input_tokens, output_tokens, usd = (None if s is None else s / cells for s in sums)
+    rests_on = f"The mean of its {cells:,} answers so far, billed failures included."
+    return CellCost(calls, input_tokens, output_tokens, usd, "observed", rests_on)

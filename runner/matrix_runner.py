@@ -1,0 +1,147 @@
+"""The run stage: every model through the search loop on every open cell."""
+
+import asyncio
+from contextlib import ExitStack
+from pathlib import Path
+
+from harness.budget import Budget
+from harness.errors import BenchError, GateRefused
+from harness.pricing import has_price
+from harness.progress import Progress
+from harness.store.completions import spent_by_model
+from harness.store.experiment import Experiment, read_experiment, write_experiment
+from harness.workspace import Workspace
+from runner.changes import allowed_drift, refuse_changes
+from runner.dispatch import run_lanes
+from runner.estimate import Estimate, Estimator
+from runner.lane import Crew, Lane
+from runner.options import RunOptions
+from runner.recorder import Recorder, charge_for_lost_calls
+from runner.report import ModelReport, RunReport
+from runner.setup import Setup, set_up
+
+
+def run_experiment(workspace: Workspace, options: RunOptions, progress: Progress) -> RunReport:
+    """Start or resume. Work that remains is in the report, and is not an error."""
+    path = workspace.experiment_path(options.file_name)
+    with ExitStack() as stack:
+        # A new experiment's file is made only once every input has been checked.
+        experiment = stack.enter_context(write_experiment(path)) if path.exists() else None
+        begun = _if_begun(experiment)
+        setup = stack.enter_context(set_up(workspace, options, begun))
+        if begun:
+            refuse_changes(setup, begun)
+        for spec in setup.unfinished:
+            spec.check_key()
+        drift = allowed_drift(setup, begun, options.allow_drift) if setup.unfinished else None
+        experiment = experiment or _created(path, stack)
+        with experiment.transaction():
+            setup.save(experiment)
+            if drift:
+                experiment.add_event("drift_allowed", drift)
+        if drift:
+            progress.warn(f"Drift affects {len(drift['affected_cases']):,} cases, as allowed.")
+        charge_for_lost_calls(experiment)
+        return _fill(setup, experiment, progress)
+
+
+def estimate_experiment(workspace: Workspace, options: RunOptions, progress: Progress) -> Estimate:
+    """The dry run. It calls no model, needs no key, and leaves the experiment as it is."""
+    path = workspace.experiment_path(options.file_name)
+    with ExitStack() as stack:
+        begun = _if_begun(stack.enter_context(read_experiment(path)) if path.exists() else None)
+        setup = stack.enter_context(set_up(workspace, options, begun))
+        if begun:
+            refuse_changes(setup, begun)
+        for spec in setup.unfinished:
+            try:
+                spec.check_key()
+            except BenchError as missing:
+                progress.warn(str(missing))
+        try:
+            allowed_drift(setup, begun, options.allow_drift)
+        except GateRefused as drift:
+            progress.warn(str(drift))
+        estimator = Estimator(setup, begun)
+        return Estimate(
+            experiment=path.stem,
+            dataset=setup.dataset.name,
+            models=tuple(estimator.open_work(spec) for spec in setup.specs),
+            spend_usd=sum(spent_by_model(begun, judging=False).values()) if begun else 0.0,
+            budget_usd=setup.matrix.budget,
+        )
+
+
+def _if_begun(experiment: Experiment | None) -> Experiment | None:
+    """A kill in the first moments leaves a file with no rows."""
+    return experiment if experiment and experiment.last_row else None
+
+
+def _created(path: Path, stack: ExitStack) -> Experiment:
+    experiment = stack.enter_context(write_experiment(path))
+    if experiment.last_row:
+        raise BenchError(f"Another command has just made {path}. Run this one again to resume it.")
+    return experiment
+
+
+def _fill(setup: Setup, experiment: Experiment, progress: Progress) -> RunReport:
+    spent = spent_by_model(experiment, judging=False)
+    budget = Budget(setup.matrix.budget, sum(spent.values()))
+    if budget.limit_usd is not None:
+        estimator = Estimator(setup, experiment)
+        for spec in setup.unfinished:
+            budget.expect(spec.name, estimator.one_cell(spec).cost_usd or 0.0)
+    for name, sheet in setup.sheets.items():
+        tally = progress.start(name, len(sheet), resumed=len(sheet) - sheet.remaining)
+        tally.errors = sum(sheet.errors().values())
+        tally.spend_usd = spent.get(name, 0.0)
+    crew = Crew(Recorder(experiment), budget, progress, setup.matrix.concurrency, setup.run.backoff)
+    try:
+        asyncio.run(run_lanes(setup, crew))
+    except ExceptionGroup as failures:
+        raise _first_of(failures) from None
+    finally:
+        crew.recorder.close()
+    return _report(setup, crew, spent)
+
+
+def _first_of(failures: BaseException) -> BaseException:
+    """One full disk fails many cells at once, and the caller wants to hear of it once."""
+    while isinstance(failures, ExceptionGroup):
+        failures = failures.exceptions[0]
+    return failures
+
+
+def _report(setup: Setup, crew: Crew, spent_before: dict[str, float]) -> RunReport:
+    lanes: dict[str, Lane] = {lane.spec.name: lane for lane in crew.lanes}
+    models = []
+    for spec in setup.specs:
+        sheet, tally = setup.sheets[spec.name], crew.progress.tallies[spec.name]
+        lane = lanes.get(spec.name)
+        is_known = tally.spend_usd > 0 or has_price(spec)
+        report = ModelReport(
+            model=spec.name,
+            total=len(sheet),
+            done=len(sheet) - sheet.remaining,
+            resumed=tally.resumed,
+            errors=sheet.errors(),
+            retries=tally.retries,
+            spend_usd=tally.spend_usd if is_known else None,
+            stopped=lane.stopped if lane else None,
+            last_outage=lane.last_outage if lane else None,
+        )
+        models.append(report)
+    tallied = {name: crew.progress.tallies[name].spend_usd for name in setup.sheets}
+    return RunReport(
+        experiment=crew.recorder.experiment.name,
+        dataset=setup.dataset.name,
+        agent_version=setup.agent["version"],
+        cases=len(setup.cases),
+        dataset_cases=len(setup.dataset.cases),
+        runs=max((sheet.runs for sheet in setup.sheets.values()), default=setup.matrix.runs),
+        shard=setup.matrix.to_json()["shard"],
+        models=tuple(models),
+        spend_usd=sum((spent_before | tallied).values()),
+        budget_usd=crew.budget.limit_usd,
+        budget_reached=crew.budget.reached and any(m.done < m.total for m in models),
+    )

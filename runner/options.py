@@ -1,0 +1,32 @@
+"""What one `bench run` was asked to do."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from runner.plan import Shard
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """Whatever is left out is taken from the experiment, if it has begun."""
+
+    experiment: str
+    dataset: str | None = None
+    models: Sequence[str] = ()
+    runs: int | None = None
+    limit: int | None = None
+    concurrency: int | None = None
+    budget: float | None = None
+    # Lift the budget that the experiment has stored.
+    no_budget: bool = False
+    shard: Shard | None = None
+    instructions: Path | None = None
+    allow_drift: bool = False
+    # These narrow one call, and leave the stored matrix as it would be without them.
+    only_cases: Collection[str] | None = None
+    only_models: Collection[str] | None = None
+
+    @property
+    def file_name(self) -> str:
+        return self.shard.experiment_name(self.experiment) if self.shard else self.experiment

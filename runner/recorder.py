@@ -1,0 +1,84 @@
+"""The run's writer. A cell's slot is freed only once its rows are committed.
+
+So a kill repeats only the cells in flight. Their requests may have been billed with nobody left to
+hear of it, so a note beside the file says how many there were, and the next run charges for them.
+"""
+
+import asyncio
+import json
+from collections import Counter
+from pathlib import Path
+
+from harness.completion import Completion
+from harness.files import write_text
+from harness.store.completions import add_charge, add_completion
+from harness.store.experiment import Experiment
+from harness.trace import Trace
+from harness.usage import Charge
+
+NOTE_SECONDS = 0.1
+
+
+class Recorder:
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        # Cells in flight, for each model that costs money.
+        self.in_flight: Counter[str] = Counter()
+        self._charges: list[tuple[str, str, Charge, str | None]] = []
+        self._completions: list[tuple[Completion, Trace]] = []
+
+    def charge(self, stage: str, model: str, charge: Charge, completion_uid: str | None) -> None:
+        self._charges.append((stage, model, charge, completion_uid))
+
+    async def finish(self, completion: Completion, trace: Trace) -> None:
+        """Cells that end in the same turn of the event loop share one commit."""
+        self._completions.append((completion, trace))
+        await asyncio.sleep(0)
+        if self._completions:
+            self.flush()
+
+    def flush(self) -> None:
+        with self.experiment.transaction():
+            for charge in self._charges:
+                add_charge(self.experiment, *charge)
+            for completion, trace in self._completions:
+                add_completion(self.experiment, completion, trace)
+        self._charges.clear()
+        self._completions.clear()
+
+    async def keep_notes(self) -> None:
+        """Runs until cancelled. It also commits the charges of cells that are still going."""
+        noted: Counter[str] = Counter()
+        while True:
+            await asyncio.sleep(NOTE_SECONDS)
+            if self._charges:
+                self.flush()
+            if self.in_flight != noted:
+                noted = +self.in_flight
+                write_text(_note_path(self.experiment), json.dumps(noted))
+
+    def close(self) -> None:
+        self.flush()
+        _note_path(self.experiment).unlink(missing_ok=True)
+
+
+def charge_for_lost_calls(experiment: Experiment) -> None:
+    """Each call that a killed run had in flight counts at its model's mean cost of a request."""
+    note = _note_path(experiment)
+    if not note.exists():
+        return
+    # A power cut can leave the note empty.
+    lost = json.loads(note.read_text() or "{}")
+    means = experiment.db.execute(
+        "SELECT model, avg(cost_usd) FROM charges WHERE stage IN ('preflight', 'run') GROUP BY 1"
+    ).fetchall()
+    with experiment.transaction():
+        for model, mean_usd in means:
+            estimate = Charge(None, mean_usd, failed=True, estimated=True)
+            for _ in range(lost.get(model, 0)):
+                add_charge(experiment, "lost", model, estimate, None)
+    note.unlink()
+
+
+def _note_path(experiment: Experiment) -> Path:
+    return experiment.path.with_name(f".{experiment.path.name}.in-flight")

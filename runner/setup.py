@@ -1,0 +1,182 @@
+"""Flags, config and the stored experiment, resolved into one checked description of a run."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from harness.agent_tools import TOOL_SPECS
+from harness.config.run import RunConfig
+from harness.dataset import Case, Dataset, load_dataset
+from harness.digest import digest
+from harness.errors import BenchError, did_you_mean
+from harness.pricing import has_price
+from harness.providers.resolve import ModelSpec, resolve_model
+from harness.search.shop import Shop, open_shop
+from harness.store.experiment import Experiment
+from harness.workspace import Workspace
+from metrics.registry import check_cases
+from runner.baselines import check_baseline
+from runner.options import RunOptions
+from runner.plan import Matrix
+from runner.prompt import default_prompt, read_prompt
+from runner.sheet import Sheet
+
+# Set when the prompt came from --instructions, so that a resume without the flag keeps it.
+_PROMPT_FROM_FLAG = "prompt_from_flag"
+
+
+@dataclass(frozen=True)
+class Setup:
+    dataset: Dataset
+    shop: Shop
+    run: RunConfig
+    instructions: str
+    prompt_from_flag: bool
+    # What the experiment covers from now on.
+    matrix: Matrix
+    # What this call works on: all of the matrix, or a part.
+    specs: Sequence[ModelSpec]
+    cases: Sequence[Case]
+    sheets: dict[str, Sheet]
+
+    @cached_property
+    def agent(self) -> dict[str, Any]:
+        """The `agent` setting: all that a model is given, but for the case."""
+        given = {
+            "instructions": digest(self.instructions),
+            "tools": digest(TOOL_SPECS),
+            "search": self.shop.settings(),
+            "max_turns": self.run.max_turns,
+        }
+        return {"version": digest(given, length=8), **given}
+
+    @cached_property
+    def unfinished(self) -> list[ModelSpec]:
+        return [spec for spec in self.specs if self.sheets[spec.name].remaining]
+
+    def save(self, experiment: Experiment) -> None:
+        """Call inside a transaction, so that no experiment is ever half made."""
+        dataset = self.dataset
+        if experiment.setting("dataset") is None:
+            experiment.add_cases(dataset.cases)
+            meta = {key: value for key, value in dataset.meta.items() if key != "anchors"}
+            experiment.save_setting("dataset_meta", meta)
+            experiment.save_setting("shop", self.shop.profile.to_json())
+        experiment.save_content("prompt", self.instructions)
+        experiment.save_content("tools", TOOL_SPECS)
+        experiment.save_setting(
+            "dataset", {"name": dataset.name, "digest": dataset.digest, "app": self.shop.name}
+        )
+        experiment.save_setting("agent", self.agent)
+        experiment.save_setting(_PROMPT_FROM_FLAG, self.prompt_from_flag)
+        experiment.save_setting("matrix", self.matrix.to_json())
+        # A finished model keeps the address and prices that its rows were made with.
+        known = experiment.models()
+        for spec in self.specs:
+            if spec in self.unfinished or spec.name not in known:
+                experiment.save_model(spec.name, spec.to_json())
+
+
+@contextmanager
+def set_up(workspace: Workspace, options: RunOptions, begun: Experiment | None) -> Iterator[Setup]:
+    """Writes nothing to the experiment. `begun` is None for a new one."""
+    stored = _stored_matrix(begun)
+    dataset_name = options.dataset or (begun and begun.setting("dataset")["name"])
+    if not dataset_name or not (options.models or stored):
+        raise _not_begun(workspace, options)
+    asked = _asked_matrix(options, stored or Matrix())
+    names = [m for m in asked.models if options.only_models is None or m in options.only_models]
+    specs = [_contestant(name, workspace) for name in names]
+    dataset = load_dataset(workspace, dataset_name)
+    check_cases(dataset.cases, str(workspace.dataset_path(dataset_name)))
+    only_cases = None if options.only_cases is None else set(options.only_cases)
+    cases = [c for c in asked.cases(dataset.cases) if only_cases is None or c.name in only_cases]
+    sheets = {name: Sheet(name, cases, asked.runs) for name in names}
+    if begun:
+        for sheet in sheets.values():
+            sheet.load(begun)
+    if asked.budget is not None:
+        _check_prices([spec for spec in specs if sheets[spec.name].remaining])
+    with open_shop(workspace, dataset.app_name(workspace)) as shop:
+        instructions, from_flag = _instructions(workspace, options, shop, begun)
+        matrix = _extended(stored, asked, begun) if stored and begun else asked
+        run = workspace.config.run
+        yield Setup(dataset, shop, run, instructions, from_flag, matrix, specs, cases, sheets)
+
+
+def _stored_matrix(begun: Experiment | None) -> Matrix | None:
+    if begun is None:
+        return None
+    if (stored := Matrix.of(begun)) and begun.setting("shop"):
+        return stored
+    raise BenchError(f"{begun.path} holds imported scores, so it can't be run. Use another name.")
+
+
+def _not_begun(workspace: Workspace, options: RunOptions) -> BenchError:
+    known = workspace.experiments()
+    if any(name.startswith(f"{options.experiment}.shard-") for name in known):
+        hint = " To resume one of its shards, give --shard I/N."
+    else:
+        hint = did_you_mean(options.file_name, set(known) - {options.file_name})
+    return BenchError(
+        f"Experiment '{options.file_name}' is new, so it needs --dataset and --models.{hint}"
+    )
+
+
+def _asked_matrix(options: RunOptions, stored: Matrix) -> Matrix:
+    return Matrix(
+        models=tuple(options.models) or stored.models,
+        runs=options.runs or stored.runs,
+        limit=options.limit or stored.limit,
+        shard=options.shard or stored.shard,
+        concurrency=options.concurrency or stored.concurrency,
+        budget=None if options.no_budget else options.budget or stored.budget,
+    )
+
+
+def _extended(stored: Matrix, asked: Matrix, begun: Experiment) -> Matrix:
+    """A matrix only grows. But a mistyped model, once left out, must not keep it unfinished."""
+    stopped = {event["model"] for event in begun.events("model_stopped")}
+    models = [
+        model
+        for model in dict.fromkeys((*stored.models, *asked.models))
+        if model in asked.models or model not in stopped or has_answers(begun, model)
+    ]
+    limit = stored.limit and asked.limit and max(stored.limit, asked.limit)
+    return replace(asked, models=tuple(models), runs=max(stored.runs, asked.runs), limit=limit)
+
+
+def has_answers(experiment: Experiment, model: str) -> bool:
+    answer = "SELECT 1 FROM completions WHERE model = ? AND error_class IS NOT 'INFRA' LIMIT 1"
+    return bool(experiment.value(answer, [model]))
+
+
+def _contestant(name: str, workspace: Workspace) -> ModelSpec:
+    spec = resolve_model(name, workspace.config)
+    if spec.is_baseline:
+        check_baseline(name)
+    return spec
+
+
+def _check_prices(specs: Sequence[ModelSpec]) -> None:
+    if unpriced := [spec.name for spec in specs if not has_price(spec)]:
+        raise BenchError(
+            f"--budget can't be kept, since no price is known for {', '.join(unpriced)}. Give the "
+            "model an entry in config/bench.yaml with `price: {input: ..., output: ...}`, in USD "
+            "per million tokens, or run with --no-budget."
+        )
+
+
+def _instructions(
+    workspace: Workspace, options: RunOptions, shop: Shop, begun: Experiment | None
+) -> tuple[str, bool]:
+    """The system prompt, and whether --instructions gave it."""
+    if options.instructions:
+        return read_prompt(options.instructions), True
+    if begun and begun.setting(_PROMPT_FROM_FLAG):
+        return begun.content(begun.setting("agent")["instructions"]), True
+    if shop.config.instructions:
+        return read_prompt(workspace.path(shop.config.instructions)), False
+    return default_prompt(shop.profile), False

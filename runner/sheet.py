@@ -1,0 +1,82 @@
+"""One model's cells and how each stands: the work queue, derived from the stored completions."""
+
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+
+from harness.completion import ErrorClass
+from harness.dataset import Case
+from harness.store.experiment import Experiment
+
+
+class Standing(IntEnum):
+    """A later value outranks an earlier one, so the order of a cell's attempts doesn't matter."""
+
+    UNTRIED = 0
+    INFRA = 1
+    EMPTY_ONCE = 2
+    EMPTY = 3
+    FILTERED = 4
+    CONTEXT_OVERFLOW = 5
+    TOOL_LOOP = 6
+    OTHER = 7
+    ANSWERED = 8
+
+
+OPEN = (Standing.UNTRIED, Standing.INFRA, Standing.EMPTY_ONCE)
+_AFTER: dict[str | None, Standing] = {kind.value: Standing[kind.name] for kind in ErrorClass} | {
+    None: Standing.ANSWERED,
+    ErrorClass.EMPTY.value: Standing.EMPTY_ONCE,
+}
+
+
+class Sheet:
+    """A byte per cell, so that memory stays flat. All of run 1 comes before any of run 2."""
+
+    def __init__(self, model: str, cases: Sequence[Case], runs: int) -> None:
+        self.model = model
+        self._cases = cases
+        self.runs = runs
+        self._standings = bytearray(len(cases) * runs)
+
+    def __len__(self) -> int:
+        return len(self._standings)
+
+    def load(self, experiment: Experiment) -> None:
+        position = {case.name: at for at, case in enumerate(self._cases)}
+        attempts = experiment.db.execute(
+            "SELECT case_name, run, error_class FROM completions WHERE model = ? AND run <= ?",
+            [self.model, self.runs],
+        )
+        for case_name, run, error_class in attempts:
+            if case_name in position:
+                self.record((run - 1) * len(position) + position[case_name], error_class)
+
+    def record(self, index: int, error_class: str | None) -> None:
+        before, after = self._standings[index], _AFTER[error_class]
+        if before == after == Standing.EMPTY_ONCE:
+            after = Standing.EMPTY
+        self._standings[index] = max(before, after)
+
+    def standing(self, index: int) -> int:
+        return self._standings[index]
+
+    def case_and_run(self, index: int) -> tuple[Case, int]:
+        earlier_runs, position = divmod(index, len(self._cases))
+        return self._cases[position], earlier_runs + 1
+
+    def indexes(self, standing: Standing) -> Iterator[int]:
+        index = -1
+        while (index := self._standings.find(standing, index + 1)) >= 0:
+            yield index
+
+    def count(self, *standings: Standing) -> int:
+        return sum(self._standings.count(standing) for standing in standings)
+
+    @property
+    def remaining(self) -> int:
+        return self.count(*OPEN)
+
+    def errors(self) -> dict[str, int]:
+        counts = {kind.value: self.count(Standing[kind.name]) for kind in ErrorClass}
+        counts[ErrorClass.EMPTY] += self.count(Standing.EMPTY_ONCE)
+        return {kind: count for kind, count in counts.items() if count}
