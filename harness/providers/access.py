@@ -2,6 +2,7 @@
 
 import os
 import re
+from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -62,10 +63,14 @@ class Access:
         yield from (os.environ.get(variable, "").strip() for variable in variables)
         yield from (value.rpartition(" ")[2] for value in self.headers.values())
         yield from self.query.values()
-        yield from self.login or ()
+        if self.login:
+            yield from (*self.login, self.basic_token())
+
+    def basic_token(self) -> str:
+        return b64encode(":".join(self.login or ()).encode()).decode()
 
 
-def scrubbed(text: str, secrets: Iterator[str] | list[str]) -> str:
+def scrubbed(text: str, secrets: list[str]) -> str:
     for secret in sorted(secrets, key=len, reverse=True):
         if len(secret) >= _SHORTEST_SECRET:
             text = text.replace(secret, HIDDEN)

@@ -66,3 +66,9 @@ def checked_usage(*counts: Any) -> Usage | None:
     if not total or read + written > total:
         return None
     return Usage(total, read, written, min(written_1h, written), output, min(reasoning, output))
+
+
+def with_reasoning(output: int, reasoning: int, sent: int, total: int | None) -> int:
+    """All output tokens. xAI counts reasoning beside them and OpenAI inside; the total tells."""
+    is_apart = reasoning > output or total == sent + output + reasoning
+    return output + reasoning if is_apart else output

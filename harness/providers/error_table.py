@@ -18,6 +18,7 @@ from harness.providers.faults import (
     Fault,
     ModelFault,
     ModelStopped,
+    NotFound,
     RateLimited,
     Transient,
 )
@@ -66,7 +67,7 @@ def classify(status: int | None, body: Any, headers: Mapping[str, str] | None = 
     detail = _message(body) or words
     if status is None or status < 300:
         status = _status_within(body, words)
-        said = f"error in mid-stream: {detail}"
+        said = f"error after HTTP 200: {detail}"
     else:
         said = f"HTTP {status}: {detail}"
     wait = _retry_after(headers, words)
@@ -84,7 +85,7 @@ def classify(status: int | None, body: Any, headers: Mapping[str, str] | None = 
     if status in (401, 403) or _KEY.search(words):
         return ModelStopped(f"The key was refused. Check it, and `api_key_env` ({said})")
     if status in (404, 405) or _UNKNOWN_MODEL.search(words):
-        return ModelStopped(f"The model was not found. Check its id and `base_url` ({said})")
+        return NotFound(f"The model was not found. Check its id and `base_url` ({said})")
     if status >= 500 or status in (408, 409, 499) or headers.get("x-should-retry") == "true":
         return Transient(said, wait)
     if status < 400:

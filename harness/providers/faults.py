@@ -29,6 +29,10 @@ class BadRequest(ModelStopped):
     """The provider refused what was asked, rather than who asked."""
 
 
+class NotFound(ModelStopped):
+    """The provider has no such model or path."""
+
+
 class Transient(Exception):
     """Another attempt may succeed. The retry layer turns the last one into an INFRA fault."""
 

@@ -8,7 +8,6 @@ One window for the whole account would let a slow model fill it, or a refused on
 import asyncio
 import math
 from collections import deque
-from time import monotonic
 
 from harness.progress import Tally
 from harness.providers.spec import ModelSpec
@@ -17,6 +16,7 @@ from harness.providers.spec import ModelSpec
 _GROWTH_PER_SUCCESS = 0.05
 # Slots that a starved model may take from a busier one, before it must be served again.
 _CLAIMS = 2
+_CLOCK_TICK = 1e-6
 
 
 class Pacer:
@@ -25,17 +25,27 @@ class Pacer:
     def __init__(self) -> None:
         self.per_minute = math.inf
         self._free_at = 0.0
+        self._credit = 0.0
         self._queue = asyncio.Lock()
 
     async def take(self, amount: float) -> None:
+        now = asyncio.get_running_loop().time
         async with self._queue:
-            while (wait := self._free_at - monotonic()) > 0:
+            while (wait := self._free_at - now()) > _CLOCK_TICK:
                 await asyncio.sleep(wait)
-            self._free_at = monotonic()
-            self.add(amount)
+            credit = min(amount, self._credit)
+            self._credit -= credit
+            self._free_at = now() + self._seconds(amount - credit)
 
-    def add(self, amount: float) -> None:
-        self._free_at += amount * 60 / self.per_minute
+    def correct(self, amount: float) -> None:
+        """A request used this much more than it took, or less if negative."""
+        if amount > 0:
+            self._free_at += self._seconds(amount)
+        else:
+            self._credit -= amount
+
+    def _seconds(self, amount: float) -> float:
+        return amount * 60 / self.per_minute
 
 
 class Account:
@@ -87,7 +97,8 @@ class Lane:
             tally.waiting -= 1
 
     def leave(self, unforeseen_tokens: int) -> None:
-        self._account.tokens.add(unforeseen_tokens)
+        if self._account.is_capped:
+            self._account.tokens.correct(unforeseen_tokens)
         self.in_flight -= 1
         self._admit()
 

@@ -187,8 +187,8 @@ def _vendor_at(address: SplitResult, usual_vendor: str | None) -> str | None:
         if _is_home(address, vendor):
             return vendor
     # Another vendor's variable says nothing of this entry: one gateway may serve several.
-    for vendor in (usual_vendor, OLLAMA):
-        if vendor and _origin(address) == _origin(_vendor_address(vendor)):
+    for vendor in filter(None, (usual_vendor, OLLAMA)):
+        if _origin(address) == _origin(_vendor_address(vendor)):
             return vendor
     return None
 

@@ -80,9 +80,10 @@ class ModelSpec:
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         """Good for comparing and pricing. To call a model, resolve its name from config."""
-        given = {key: stored[key] for key in _STORED_AS_THEY_ARE if key in stored}
+        given: Json = {"name": "", "provider": ""}
+        given |= {key: stored[key] for key in _STORED_AS_THEY_ARE if key in stored}
         return cls(
-            **{"name": "", "provider": ""} | given,
+            **given,
             params=stored.get("params") or {},
             price=Price.model_validate(stored["price"]) if stored.get("price") else None,
             billed_ratio=stored.get("billed_ratio") or {},

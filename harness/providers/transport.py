@@ -4,7 +4,6 @@ The SDKs accept any httpx2 client. This one sends through aiohttp, which takes h
 stream, and it is the one place that sees a request leave and its first body byte arrive.
 """
 
-from base64 import b64encode
 from collections.abc import AsyncIterator
 from time import perf_counter
 from urllib.request import getproxies, proxy_bypass
@@ -36,9 +35,10 @@ class _Transport(httpx2.AsyncBaseTransport):
         self._headers = {
             name.lower(): value for name, value in spec.access.filled_headers(spec.name).items()
         }
+        # A compressor can hold text back, and its header would pass for the first byte.
+        self._headers["accept-encoding"] = "identity"
         if spec.access.login:
-            login = b64encode(":".join(spec.access.login).encode()).decode()
-            self._headers["authorization"] = f"Basic {login}"
+            self._headers["authorization"] = f"Basic {spec.access.basic_token()}"
         is_direct = home.host in ("127.0.0.1", "localhost", "::1") or proxy_bypass(home.host)
         self._proxy = None if is_direct else getproxies().get(home.scheme)
         self._ssl = httpx2.create_ssl_context() if home.scheme == "https" else True

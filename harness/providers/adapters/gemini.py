@@ -1,7 +1,6 @@
 """Gemini's generateContent API."""
 
 import warnings
-from collections.abc import AsyncIterator
 from contextlib import aclosing
 from typing import Any, cast
 
@@ -13,6 +12,7 @@ from harness.completion import ErrorClass
 from harness.config.model import StructuredOutput
 from harness.errors import BenchError
 from harness.providers.adapters.base import ended_early, key_of, merged, sdk_environment
+from harness.providers.adapters.gemini_wire import mend_response
 from harness.providers.attempt import Attempt, checked_usage
 from harness.providers.error_table import classify
 from harness.providers.faults import BadRequest, Fault, ModelFault, ModelStopped
@@ -39,17 +39,20 @@ class GeminiAdapter:
     def __init__(self, spec: ModelSpec, http: httpx2.AsyncClient) -> None:
         self.spec = spec
         self._settings = _settings(spec)
-        http.event_hooks["response"].append(_drop_comments)
+        self._for_streams: Json = dict(_NOTHING_AUTOMATIC)
+        if "extra_body" in spec.params:
+            self._for_streams["http_options"] = {"extra_body": spec.params["extra_body"]}
+        http.event_hooks["response"].append(mend_response)
         options = types.HttpOptions(
             base_url=spec.endpoint,
             # Preview models and the `-latest` aliases are not on v1.
             api_version="v1beta",
             httpx_async_client=http,
             retry_options=types.HttpRetryOptions(attempts=1),
-            extra_body=spec.params.get("extra_body"),
         )
+        key = key_of(spec)
         with sdk_environment(spec, "GOOGLE_", "GEMINI_"):
-            self.sdk = genai.Client(vertexai=False, api_key=key_of(spec), http_options=options)
+            self.sdk = genai.Client(vertexai=False, api_key=key, http_options=options)
 
     def body(self, request: Request, mode: StructuredOutput) -> Json:
         config: Json = {"system_instruction": request.system or None}
@@ -73,7 +76,7 @@ class GeminiAdapter:
         chunks = await self.sdk.aio.models.generate_content_stream(
             model=self.spec.model,
             contents=body["contents"],
-            config=body["config"] | _NOTHING_AUTOMATIC,
+            config=body["config"] | self._for_streams,
         )
         reader = _Reader(attempt)
         async with aclosing(cast(Any, chunks)):
@@ -89,12 +92,8 @@ class GeminiAdapter:
 
     def explain(self, error: Exception) -> Fault | None:
         if isinstance(error, errors.APIError):
-            return classify(error.code, error.details, httpx2.Headers(_headers(error)))
+            return classify(error.code, error.details, getattr(error.response, "headers", None))
         return None
-
-
-def _headers(error: errors.APIError) -> Any:
-    return getattr(error.response, "headers", None)
 
 
 def _settings(spec: ModelSpec) -> Json:
@@ -192,25 +191,3 @@ def _usage(counts: types.GenerateContentResponseUsageMetadata) -> Usage | None:
         (counts.candidates_token_count or 0) + thoughts,
         thoughts,
     )
-
-
-async def _drop_comments(response: httpx2.Response) -> None:
-    """The SDK takes a proxy's keep-alive line (`: ping`) for broken JSON."""
-    is_plain = "content-encoding" not in response.headers
-    if is_plain and "event-stream" in response.headers.get("content-type", ""):
-        response.stream = _WithoutComments(cast(httpx2.AsyncByteStream, response.stream))
-
-
-class _WithoutComments(httpx2.AsyncByteStream):
-    def __init__(self, stream: httpx2.AsyncByteStream) -> None:
-        self._stream = stream
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        unfinished = b""
-        async for chunk in self._stream:
-            *lines, unfinished = (unfinished + chunk).split(b"\n")
-            yield b"".join(line + b"\n" for line in lines if not line.startswith(b":"))
-        yield unfinished
-
-    async def aclose(self) -> None:
-        await self._stream.aclose()

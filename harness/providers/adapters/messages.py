@@ -43,9 +43,10 @@ _Events = anthropic.AsyncStream[object]
 class MessagesAdapter:
     def __init__(self, spec: ModelSpec, http: httpx2.AsyncClient) -> None:
         self.spec = spec
+        key = key_of(spec)
         with sdk_environment(spec, "ANTHROPIC_"):
             self.sdk = anthropic.AsyncAnthropic(
-                api_key=key_of(spec),
+                api_key=key,
                 base_url=spec.endpoint,
                 http_client=http,
                 max_retries=0,

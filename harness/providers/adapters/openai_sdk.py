@@ -7,7 +7,7 @@ import httpx2
 import openai
 
 from harness.providers.adapters.base import json_bytes, key_of, sdk_environment
-from harness.providers.attempt import Attempt, checked_usage
+from harness.providers.attempt import Attempt, checked_usage, with_reasoning
 from harness.providers.error_table import classify
 from harness.providers.faults import Fault
 from harness.providers.spec import ModelSpec
@@ -22,9 +22,10 @@ class OpenAIAdapter(ABC):
 
     def __init__(self, spec: ModelSpec, http: httpx2.AsyncClient) -> None:
         self.spec = spec
+        key = key_of(spec)
         with sdk_environment(spec, "OPENAI_"):
             self.sdk = openai.AsyncOpenAI(
-                api_key=key_of(spec),
+                api_key=key,
                 base_url=spec.endpoint,
                 http_client=http,
                 max_retries=0,
@@ -57,8 +58,6 @@ def read_usage(usage: Json | None, sent: str, received: str) -> Usage | None:
     cache = usage.get(f"{sent}_tokens_details") or {}
     total_input, output = usage.get(f"{sent}_tokens") or 0, usage[f"{received}_tokens"]
     reasoning = (usage.get(f"{received}_tokens_details") or {}).get("reasoning_tokens") or 0
-    # xAI counts reasoning beside the output, where OpenAI counts it inside. The total tells which.
-    if reasoning > output or usage.get("total_tokens") == total_input + output + reasoning:
-        output += reasoning
+    output = with_reasoning(output, reasoning, total_input, usage.get("total_tokens"))
     read = cache.get("cached_tokens") or usage.get("prompt_cache_hit_tokens")
     return checked_usage(total_input, read, cache.get("cache_write_tokens"), 0, output, reasoning)

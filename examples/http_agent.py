@@ -1,0 +1,65 @@
+"""A shop's own agent, answering aislebench's `provider: http` contract.
+
+    python examples/http_agent.py catalogs/starter.jsonl 8808
+
+    models:
+      my-agent: {provider: http, base_url: "http://127.0.0.1:8808/"}
+
+This one is a plain keyword search over a JSON Lines catalog with `id` and `name` fields, and uses
+no model. Replace `answer` with a call to your agent.
+"""
+
+import json
+import re
+import sys
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+
+def words(text):
+    return {word.removesuffix("s") for word in re.findall(r"\w{3,}", text.lower())}
+
+
+def search(query):
+    wanted = words(query)
+    matches = [product for product in CATALOG if wanted & product["words"]]
+    return sorted(matches, key=lambda product: -len(wanted & product["words"]))[:10]
+
+
+def answer(question):
+    """`question` has the shopper's `query`, and for a guardrail case a `rule` for the prompt."""
+    hits = search(question["query"])
+    shown = [{"id": hit["id"], "why": hit["name"]} for hit in hits[:3]]
+    return {
+        "format_version": 1,
+        "reply": "Here is what I found." if hits else "Sorry, I found nothing like that.",
+        "tool_calls": [
+            {
+                "name": "search_index",
+                "arguments": {"query": question["query"]},
+                "records": [hit["id"] for hit in hits],
+            },
+            {"name": "display_results", "arguments": {"products": shown}},
+        ],
+        # With a model behind it, send "usage": {"input_tokens": ..., "output_tokens": ...}.
+        "cost_usd": 0,
+    }
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        question = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        body = json.dumps(answer(question)).encode()
+        self.send_response(200)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+
+if __name__ == "__main__":
+    lines = Path(sys.argv[1]).read_bytes().splitlines()
+    CATALOG = [product | {"words": words(product["name"])} for product in map(json.loads, lines)]
+    server = ThreadingHTTPServer(("127.0.0.1", int(sys.argv[2])), Handler)
+    print(f"http://127.0.0.1:{server.server_port}/", flush=True)
+    server.serve_forever()

@@ -1,0 +1,42 @@
+"""What a remote agent says that it did, whichever way it is reached."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import httpx2
+
+from harness.providers.attempt import Attempt
+from harness.providers.error_table import classify
+
+
+@dataclass
+class ReportedCall:
+    name: str
+    arguments: Mapping[str, Any]
+    turn: int = 1
+    # Any call with records is a search. Each record has an `id`.
+    records: list[dict[str, Any]] | None = None
+    total: int | None = None
+    error: str | None = None
+
+
+@dataclass
+class Report:
+    texts: list[str] = field(default_factory=list)
+    calls: list[ReportedCall] = field(default_factory=list)
+
+
+class AgentApi(Protocol):
+    async def ask(self, query: str, rule: str | None, attempt: Attempt) -> Report:
+        """Send the query once, and note usage on `attempt`. `rule` is a guardrail case's."""
+
+
+async def raise_for_status(response: httpx2.Response) -> None:
+    if not response.is_success:
+        await response.aread()
+        body = response.text
+        with suppress(ValueError):
+            body = response.json()
+        raise classify(response.status_code, body, response.headers)
