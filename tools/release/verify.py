@@ -7,11 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from judge.rescore import recompute_scores
-
 from harness.errors import BenchError, GateRefused
 from harness.store.experiment import Experiment
 from harness.workspace import Workspace
+from judge.rescore import recompute_scores
 from tools.analysis.scores import load_scores
 from tools.release.board import board_folder, released_site, write_download
 from tools.release.differences import differences
@@ -68,7 +67,8 @@ def verify_board(workspace: Workspace) -> Verification:
 
 def verify_published(experiment: Experiment, published: Mapping[str, Any]) -> Verification:
     """Check the pin and figures in a site's bundle against the rows that came with them."""
-    if not all(isinstance(published.get(key), dict) for key in ("pin", "board")):
+    parts = [published.get(key) for key in ("pin", "board")]
+    if not all(isinstance(part, dict) for part in parts) or "models" not in published["board"]:
         raise BenchError("The bundle's published.json lacks its pin or its board.")
     pin, result = parse_pin(published["pin"], "The bundle's pin"), Verification()
     release = pin.promoted_release()
@@ -88,10 +88,8 @@ def _check_rows(experiment: Experiment, release: Release, result: Verification) 
         list(differences(claimed, stated, "the pin's ")),
         f"The rows are those of promotion {release.promotion}, digest {release.digest[:16]}.",
     )
-    if not check_traces(experiment, release):
-        result.checked.append("Scores were not recomputed, since there are no traces here.")
-        return
-    result.checked.append("The cases, traces and verdicts are those that were promoted.")
+    if check_traces(experiment, release):
+        result.checked.append("The cases, traces and verdicts are those that were promoted.")
     check_scores(experiment, result)
 
 
@@ -105,7 +103,7 @@ def check_scores(experiment: Experiment, result: Verification) -> None:
     wrong = "{model} on {case}, run {run}: stored {stored}, recomputed {recomputed}."
     result.note(
         [wrong.format_map(cell) for cell in again.differences],
-        f"Recomputed {again.checked:,} scores from the traces, and all match.",
+        f"Recomputed {again.checked:,} scores from the stored evidence, and all match.",
     )
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 _LETTER_WIDTH = 6.8
@@ -17,10 +18,10 @@ class Axis:
     ticks: tuple[float, ...]
 
     @classmethod
-    def around(cls, values: Iterable[float], most_ticks: int = 6) -> Self:
+    def around(cls, values: Iterable[float], most_ticks: int = 8) -> Self:
         known = list(values) or [0.0, 1.0]
         low, high = min(known), max(known)
-        for step in (size * 10.0**power for power in range(-2, 9) for size in (1, 2, 2.5, 5)):
+        for step in (size * 10.0**power for power in range(-2, 9) for size in (1, 2, 5)):
             first = math.floor(round(low / step, 9))
             last = max(math.ceil(round(high / step, 9)), first + 1)
             if last - first < most_ticks:
@@ -42,7 +43,6 @@ class Point(NamedTuple):
     high: float
     # On the Pareto frontier.
     efficient: bool
-    baseline: bool = False
 
 
 class Label(NamedTuple):
@@ -77,7 +77,7 @@ class Scatter:
     def __init__(self, points: Sequence[Point], width: int, height: int) -> None:
         self.width, self.height = width, height
         self.area = Box(40, 26, width - 12, height - 44)
-        self.values = Axis.around((end for p in points for end in (p.low, p.high)), 7)
+        self.values = Axis.around((end for p in points for end in (p.low, p.high)), 8)
         self.has_free = any(point.cost == 0 for point in points)
         paid = [math.log10(point.cost) for point in points if point.cost > 0] or [0.0]
         self._cheapest, self._dearest = min(paid) - 0.2, max(paid) + 0.2
@@ -107,7 +107,7 @@ class Scatter:
     @property
     def frontier(self) -> str:
         """An SVG path in steps: between two models there is nothing to buy."""
-        steps = sorted((mark.x, mark.y) for mark in self.marks if mark.point.efficient)
+        steps = _frontier_corners(self.marks)
         if not steps:
             return ""
         return "M{} {}".format(*steps[0]) + "".join(f"H{x}V{y}" for x, y in steps[1:])
@@ -115,6 +115,8 @@ class Scatter:
     def _labelled(self, marks: list[Mark]) -> list[Mark]:
         """The frontier is named first, then the rest from the top, wherever a name has room."""
         taken = [Box(mark.x - 5, mark.y - 5, mark.x + 5, mark.y + 5) for mark in marks]
+        for (left, low), (right, high) in pairwise(_frontier_corners(marks)):
+            taken += [Box(left, low - 1, right, low + 1), Box(right - 1, high, right + 1, low)]
         placed = []
         for mark in sorted(marks, key=lambda mark: (not mark.point.efficient, mark.y)):
             for label, box in _label_places(mark):
@@ -128,16 +130,19 @@ class Scatter:
         return placed
 
 
+def _frontier_corners(marks: Iterable[Mark]) -> list[tuple[float, float]]:
+    return sorted((mark.x, mark.y) for mark in marks if mark.point.efficient)
+
+
 def _label_places(mark: Mark) -> Iterator[tuple[Label, Box]]:
     name = mark.point.name
     text = name if len(name) <= _LONGEST_LABEL else "…" + name[1 - _LONGEST_LABEL :]
     width = len(text) * _LETTER_WIDTH
-    # The frontier leaves a mark to its right and arrives from below, so its upper left is free.
-    rises = (-6, 14, 4) if mark.point.efficient else (4, -6, 14)
-    sides = ("end", "start") if mark.point.efficient else ("start", "end")
-    for rise in rises:
-        for side in sides:
-            x, y = mark.x + (8 if side == "start" else -8), mark.y + rise
-            left = x if side == "start" else x - width
-            box = Box(left, y + 3 - _LINE_HEIGHT, left + width, y + 3)
-            yield Label(text, round(x, 1), round(y, 1), side), box
+    beside = [("start", 8, 4), ("end", -8, 4)]
+    over = [("end", 2, -9), ("middle", 0, -9), ("start", -2, -9)]
+    under = [("start", -2, 17), ("middle", 0, 17), ("end", 2, 17)]
+    for anchor, across, down in beside + over + under:
+        x, y = mark.x + across, mark.y + down
+        left = x - width * {"start": 0, "middle": 0.5, "end": 1}[anchor]
+        box = Box(left, y + 3 - _LINE_HEIGHT, left + width, y + 3)
+        yield Label(text, round(x, 1), round(y, 1), anchor), box

@@ -19,12 +19,11 @@ def pieces(figures: Json) -> Iterator[tuple[str, object]]:
     rows = {row["model"]: row for row in figures["models"]}
     metrics = metrics_on(figures, "public")
     by_first: dict[str, list[Json]] = {}
-    # A stored pair is second less first. The page leads with the first, so it wants the reverse.
     for pair in figures["pairs"]:
         one, other = rows[pair["first"]], rows[pair["second"]]
-        gaps = [pair["overall"], *map(pair["metrics"].get, metrics)]
-        for first, second, leads in ((other, one, gaps), (one, other, list(map(_reversed, gaps)))):
-            by_first.setdefault(first["model"], []).append(_pair(first, second, leads, metrics))
+        stored = [pair["overall"], *map(pair["metrics"].get, metrics)]
+        for first, second, gaps in ((one, other, stored), (other, one, [*map(_reversed, stored)])):
+            by_first.setdefault(first["model"], []).append(_pair(first, second, gaps, metrics))
     for model, pairs in by_first.items():
         yield piece_path(model), pairs
 
@@ -33,8 +32,8 @@ def _reversed(gap: Json | None) -> Json | None:
     return gap and gap | {"mean": -gap["mean"], "low": -gap["high"], "high": -gap["low"]}
 
 
-def _pair(first: Json, second: Json, leads: list[Json | None], metrics: list[str]) -> Json:
-    reach = max((abs(lead[end]) for lead in leads if lead for end in ("low", "high")), default=0)
+def _pair(first: Json, second: Json, gaps: list[Json | None], metrics: list[str]) -> Json:
+    reach = max((abs(gap[end]) for gap in gaps if gap for end in ("low", "high")), default=0)
     axis = Axis((-(reach or 1), reach or 1))
     scores = ([row["overall"], *map(row["metrics"].get, metrics)] for row in (first, second))
     differences = [
@@ -42,40 +41,40 @@ def _pair(first: Json, second: Json, leads: list[Json | None], metrics: list[str
             "label": label(name),
             "first": figure(ours),
             "second": figure(theirs),
-            "difference": figure(lead, "signed_points"),
-            "clear": _is_clear(lead),
-            "bar": lead and {end: axis.at(lead[end]) for end in ("low", "mean", "high")},
+            "difference": figure(gap, "signed_points"),
+            "clear": _is_clear(gap),
+            "bar": gap and {end: axis.at(gap[end]) for end in ("low", "mean", "high")},
         }
-        for name, lead, ours, theirs in zip(["overall", *metrics], leads, *scores, strict=True)
+        for name, gap, ours, theirs in zip(["overall", *metrics], gaps, *scores, strict=True)
     ]
     ours, theirs = _annotations(first), _annotations(second)
     return {
         "second": second["model"],
-        "verdict": _verdict(first, second, leads[0]),
+        "verdict": _verdict(first, second, gaps[0]),
         "differences": differences,
         "annotations": [{"label": key, "first": ours[key], "second": theirs[key]} for key in ours],
     }
 
 
-def _is_clear(lead: Json | None) -> bool:
-    return lead is not None and (lead["low"] > 0 or lead["high"] < 0)
+def _is_clear(gap: Json | None) -> bool:
+    return gap is not None and (gap["low"] > 0 or gap["high"] < 0)
 
 
-def _verdict(first: Json, second: Json, lead: Json | None) -> str:
+def _verdict(first: Json, second: Json, gap: Json | None) -> str:
     names = [row["model"] for row in (first, second)]
-    if lead is None:
-        return "No case was scored for both by the same judge, so they can't be compared."
-    shared = counted(lead["n"], "shared case")
-    if not _is_clear(lead):
+    if gap is None:
+        return "No case was scored for both by the same judge, so they can’t be compared."
+    shared = counted(gap["n"], "shared case")
+    if not _is_clear(gap):
         return (
-            f"These {shared} don't separate {names[0]} from {names[1]}: the difference could be "
-            f"anywhere from {figure(lead, 'signed_points')['interval']} points."
+            f"These {shared} don’t separate {names[0]} from {names[1]}: the difference could be "
+            f"anywhere from {figure(gap, 'signed_points')['interval']} points."
         )
-    ahead, behind = names if lead["mean"] > 0 else names[::-1]
-    low, high = sorted(abs(lead[end]) for end in ("low", "high"))
+    ahead, behind = names if gap["mean"] < 0 else names[::-1]
+    low, high = sorted(abs(gap[end]) for end in ("low", "high"))
     caveat = " The leaderboard, which allows for every pair at once, keeps them in one tier."
     return (
-        f"{ahead} leads {behind} by {points(abs(lead['mean']))} points ({points(low)} to "
+        f"{ahead} leads {behind} by {points(abs(gap['mean']))} points ({points(low)} to "
         f"{points(high)}) on {shared}.{caveat if first['tier'] == second['tier'] else ''}"
     )
 

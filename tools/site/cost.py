@@ -30,7 +30,7 @@ def usual_pick(figures: Json) -> Json:
 
 
 def points(figures: Json, mode: str, task: str) -> list[Point]:
-    """Every model with a known cost on the task. Scores and costs are the same at every step."""
+    """Every contender with a known cost. Scores and costs are the same at every step."""
     found = next(iter(figures["picks"][mode].values()))["tasks"][task]
     frontier = {entry["model"] for entry in found["frontier"]}
     rows = {row["model"]: row for row in figures["models"]}
@@ -41,10 +41,9 @@ def points(figures: Json, mode: str, task: str) -> list[Point]:
             entry["score"],
             *_ends(rows[entry["model"]], task),
             efficient=entry["model"] in frontier,
-            baseline=rows[entry["model"]]["baseline"],
         )
         for entry in (*found["qualifiers"], *found["others"])
-        if entry["cost_per_1000"] is not None
+        if entry["cost_per_1000"] is not None and entry.get("why") != "baseline"
     ]
 
 

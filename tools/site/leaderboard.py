@@ -1,18 +1,15 @@
-"""The leaderboard's rows in the order shown, and as a spreadsheet."""
+"""The leaderboard's rows in the order shown, and the words that explain them."""
 
 from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from harness.tables import csv_text
 from metrics.reading.detection import LANGUAGE_NAMES
 from tools.site import wording
 from tools.site.charts import Axis
 
 Json = dict[str, Any]
 
-_COORDINATES = ("experiment", "dataset_version", "metrics_version", "promoted")
-_COUNTS = ("tier", "n", "excluded", "unscored", "baseline", "underpowered", "endpoint")
 _DIFFICULTIES = {"easy": 0, "medium": 1, "hard": 2}
 
 ERROR_MEANINGS = {
@@ -57,35 +54,3 @@ def by_language(scores: Json) -> list[tuple[str, Json]]:
 
 def model_path(model: str) -> str:
     return f"models/{wording.slug(model)}.html"
-
-
-def as_csv(figures: Json) -> str:
-    """Every row carries the coordinates, since rows get copied out of a sheet one by one."""
-    rows = [_flat(row, figures) for row in figures["models"]]
-    return csv_text(list(rows[0]) if rows else ["model"], [list(row.values()) for row in rows])
-
-
-def _flat(row: Json, figures: Json) -> Json:
-    intervals = {
-        "overall": row["overall"],
-        "pass_rate": row["pass_rate"],
-        **{f"metric_{name}": row["metrics"].get(name) for name in metrics_on(figures, "public")},
-        "cost_usd": row["cost_usd"],
-        "ttlt_ms": row["latency_ms"]["ttlt"],
-    }
-    flat = {"model": row["model"]}
-    for name, found in intervals.items():
-        ends = found or {}
-        flat[name] = ends.get("mean", ends.get("median"))
-        flat |= {f"{name}_{end}": ends.get(end) for end in ("low", "high")}
-    best, worst = row["rank_range"] or (None, None)
-    return {
-        **flat,
-        "rank_best": best,
-        "rank_worst": worst,
-        **{key: row[key] for key in _COUNTS},
-        "accepted_missing": row["model"] in figures["accepted_missing"],
-        **{key: figures[key] for key in _COORDINATES},
-        "judges": " ".join(figures["judges"]),
-        "calibrated": figures["calibration"] is not None,
-    }

@@ -10,6 +10,7 @@ from typing import Any, Self
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from harness.store.experiment import Experiment, read_experiment
+from tools.analysis.exports import summary_csv
 from tools.release.changelog import Entry
 from tools.site import charts, comparison, cost, leaderboard, reported, wording
 from tools.site.trace_lists import CASE_LIST, TraceLists, case_path, list_path, list_traces
@@ -79,7 +80,7 @@ class Site:
             **{path: wording.piece(path, content) for path, content in pieces},
             **{f"assets/{asset.name}": asset.read_text(encoding="utf-8") for asset in assets},
             BOARD_JSON: json.dumps(self.figures, indent=1, allow_nan=False) + "\n",
-            "board.csv": leaderboard.as_csv(self.figures),
+            "board.csv": summary_csv(self.figures),
             # GitHub Pages would otherwise run the folder through Jekyll.
             ".nojekyll": "",
         }

@@ -11,6 +11,7 @@ from tools.analysis.completeness import counted
 from tools.release.changelog import Move
 
 UNKNOWN = "–"
+_BEFORE_UNIT = "\N{NO-BREAK SPACE}"
 
 
 def points(share: float | None) -> str:
@@ -50,8 +51,8 @@ def duration(milliseconds: float | None) -> str:
     if milliseconds is None:
         return UNKNOWN
     if milliseconds >= 1000:
-        return f"{milliseconds / 1000:.2f}\N{NO-BREAK SPACE}s"
-    return f"{milliseconds:.{1 if milliseconds < 10 else 0}f}\N{NO-BREAK SPACE}ms"
+        return f"{milliseconds / 1000:.2f}{_BEFORE_UNIT}s"
+    return f"{milliseconds:.{1 if milliseconds < 10 else 0}f}{_BEFORE_UNIT}ms"
 
 
 def _span(interval: Mapping[str, Any] | None, spell: Callable[[float], str] = points) -> str:
@@ -59,7 +60,12 @@ def _span(interval: Mapping[str, Any] | None, spell: Callable[[float], str] = po
     if not interval:
         return ""
     low, high = spell(interval["low"]), spell(interval["high"])
-    return f"{low} to {high}" if spell is signed_points else f"{low}–{high}"
+    if spell is signed_points:
+        return f"{low} to {high}"
+    if interval["high"] == 0 and spell is per_1000:
+        return "free"
+    unit = high.partition(_BEFORE_UNIT)[2]
+    return f"{low.removesuffix(_BEFORE_UNIT + unit)}–{high.removeprefix('$')}"
 
 
 def figure(interval: Mapping[str, Any] | None, unit: str = "points") -> dict[str, str]:

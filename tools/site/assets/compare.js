@@ -13,7 +13,7 @@ function differenceRow(row) {
   if (row.bar) {
     plot.querySelector(".span").setAttribute("x1", row.bar.low);
     plot.querySelector(".span").setAttribute("x2", row.bar.high);
-    plot.querySelector(".dot").setAttribute("cx", row.bar.mean);
+    plot.querySelector(".mean").setAttribute("x", row.bar.mean);
   }
   return element("tr", { class: row.clear ? "" : "unclear" },
     element("th", { scope: "row" }, row.label),
@@ -32,5 +32,6 @@ site.bind(form, async ({ first, second }) => {
   for (const name of document.querySelectorAll(".second-name")) name.textContent = second;
   find("#differences").replaceChildren(...pair.differences.map(differenceRow));
   find("#annotations").replaceChildren(...pair.annotations.map((row) =>
-    element("tr", {}, element("th", { scope: "row" }, row.label), [row.first, row.second].map(figureCell))));
+    element("tr", {}, element("th", { scope: "row" }, row.label), [row.first, row.second].map(figureCell),
+      element("td", {}), element("td", { class: "roomy" }))));
 });
