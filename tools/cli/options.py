@@ -16,7 +16,7 @@ DECIDE = "Decide"
 PUBLISH = "Publish and share"
 
 
-def _positive_amount(amount: float | None) -> float | None:
+def positive_amount(amount: float | None) -> float | None:
     if amount is not None and not (math.isfinite(amount) and amount > 0):
         raise typer.BadParameter("give an amount above 0.")
     return amount
@@ -31,7 +31,7 @@ BudgetUsd = Annotated[
     typer.Option(
         "--budget",
         metavar="USD",
-        callback=_positive_amount,
+        callback=positive_amount,
         help="Stop at this spend, counted across resumes.",
     ),
 ]

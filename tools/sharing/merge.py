@@ -24,7 +24,10 @@ _IDENTITY = {"cases": "name", "contents": "digest", "traces": "completion_uid"} 
 )
 # A panel's corrections were learned on one fragment, so `judge` works its scores out again.
 _ONLY_IF = {"scores": "by_judge IS NULL", "events": "kind IN ('drift_allowed', 'imported')"}
-_SHARED_SETTINGS = ("dataset", "dataset_meta", "shop", "agent", "panel")
+_SHARED_SETTINGS = (
+    *("dataset", "dataset_meta", "shop", "agent", "prompt_from_flag"),
+    *("panel", "judge_models"),
+)
 
 
 @dataclass(frozen=True)
