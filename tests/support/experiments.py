@@ -150,7 +150,7 @@ def _add_cell(experiment, cell, case, result, panel):
             "metric_version": result.metric_version,
             "metrics_version": panel["metrics_version"],
             "score": result.score,
-            "passed": None if result.score is None else result.score >= PASS_MARK,
+            "passed": None if result.score is None else bool(result.score >= PASS_MARK),
             "axes": result.axes and json.dumps(result.axes),
             "by_judge": result.by_judge and json.dumps(result.by_judge),
         }

@@ -17,6 +17,7 @@ from harness.store.experiment import (
     write_experiment,
 )
 from harness.workspace import Workspace
+from judge.calibration import calibration_report
 from metrics.stats.bootstrap import RESAMPLES, amount_intervals, score_intervals
 from metrics.stats.intervals import Interval, rounded
 from metrics.stats.shares import median_interval
@@ -85,7 +86,7 @@ def summarize(
         "cases": int(table.cases.public.sum()),
         "models": rows,
         "power": describe_power(pairs, sizes),
-        "calibration": _calibration(experiment),
+        "calibration": calibration_report(experiment),
         "warnings": warnings,
     }
 
@@ -176,11 +177,3 @@ def _conduct(table: ScoreTable, cells: Cells) -> Json:
         "no_search_rate": rate_on(table, cells, never_searched, table.cases.public),
         "runs": describe_runs(table, cells),
     }
-
-
-def _calibration(experiment: Experiment) -> Any:
-    if not experiment.value("SELECT 1 FROM labels"):
-        return None
-    from judge.calibration import calibration_report
-
-    return calibration_report(experiment)

@@ -13,12 +13,20 @@ _BREAKDOWNS = {
     "difficulty": "difficulty",
     "languages": "language",
 }
-_COORDINATES = ("experiment", "dataset", "metrics_version", "agent_version")
+# Only a board has `dataset_version` and `promoted`.
+_COORDINATES = (
+    "experiment",
+    "dataset",
+    "dataset_version",
+    "metrics_version",
+    "agent_version",
+    "promoted",
+)
 
 
 def summary_csv(summary: Row) -> str:
     """One row per model. Each row names what it is a figure of, so that it can be pasted alone."""
-    shared = {key: summary[key] for key in _COORDINATES} | {
+    shared = {key: summary[key] for key in _COORDINATES if key in summary} | {
         "judges": ", ".join(summary["judges"]),
         "calibrated": summary["calibration"] is not None,
     }

@@ -99,8 +99,6 @@ def cheapest_first(offers: Iterable[Offer]) -> list[Offer]:
 
 
 def _dominates(cheaper: Offer, offer: Offer) -> bool:
-    alike = (cheaper.cost.per_1000, cheaper.totals.level) == (
-        offer.cost.per_1000,
-        offer.totals.level,
-    )
-    return cheaper.totals.level >= offer.totals.level and not alike
+    if cheaper.totals.level == offer.totals.level:
+        return cheaper.cost.per_1000 != offer.cost.per_1000
+    return cheaper.totals.level > offer.totals.level

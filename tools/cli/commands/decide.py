@@ -1,11 +1,12 @@
 """`bench compare`, `bench pick` and `bench race`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from tools.cli import output
-from tools.cli.options import DECIDE, AsJson, ExperimentName, workspace_of
+from tools.cli.options import DECIDE, AsJson, BudgetUsd, ExperimentName, name_list, workspace_of
 
 app = typer.Typer()
 
@@ -96,3 +97,68 @@ def pick(
         print_blocks(pick_blocks(report))
     for warning in market.warnings:
         output.warn(warning)
+
+
+@app.command(rich_help_panel=DECIDE)
+def race(
+    context: typer.Context,
+    experiment: ExperimentName,
+    dataset: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Names datasets/NAME.jsonl.")
+    ] = None,
+    models: Annotated[str | None, typer.Option(metavar="A,B", help="The contestants.")] = None,
+    step: Annotated[
+        str | None,
+        typer.Option(
+            "--step",
+            metavar="STEP",
+            help=f"Keep those that could reach this share of the best. {_STEPS}.",
+        ),
+    ] = None,
+    judges: Annotated[
+        str | None, typer.Option(metavar="A,B", help="The panel. Default: the config's.")
+    ] = None,
+    budget: BudgetUsd = None,
+    no_budget: Annotated[
+        bool, typer.Option("--no-budget", help="Lift the budget that the race has stored.")
+    ] = False,
+    limit: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Race on a fair sample of N cases.")
+    ] = None,
+    concurrency: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Cases in flight, per model.")
+    ] = None,
+    instructions: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The agent's system prompt.")
+    ] = None,
+    allow_drift: Annotated[
+        bool, typer.Option("--allow-drift", help="Race although the catalog has changed.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Run and judge in rounds, dropping models that are clearly out."""
+    from harness.errors import WorkRemains
+    from runner.options import RunOptions
+    from tools.cli.progress import showing_progress
+    from tools.cli.render.race import race_blocks
+    from tools.cli.render.sheet import print_blocks
+    from tools.decisions import race as racing
+    from tools.decisions.race_course import RaceOptions
+
+    run = RunOptions(
+        experiment,
+        dataset,
+        name_list(models),
+        limit=limit,
+        concurrency=concurrency,
+        budget=budget,
+        no_budget=no_budget,
+        instructions=instructions,
+        allow_drift=allow_drift,
+    )
+    options = RaceOptions(run, step, tuple(name_list(judges)))
+    with showing_progress() as progress:
+        report = racing.race(workspace_of(context), options, progress)
+    output.report(report, as_json, lambda found: print_blocks(race_blocks(found)))
+    if report["unfinished"]:
+        raise WorkRemains(f"{report['unfinished']}\n`bench race {experiment}` goes on from here.")

@@ -49,12 +49,13 @@ def _axes(row: Row) -> dict[str, Row]:
 
 
 def _calibrated(calibration: Row | None) -> Iterator[Table]:
-    if calibration:
+    if calibration and calibration["models"]:
         rows = [
-            [row["model"], with_interval(row["corrected"]), row["labels"]]
+            [row["model"], points(row["judged"]), with_interval(row["corrected"]), row["labels"]]
             for row in calibration["models"]
         ]
-        yield Table("Corrected by people's labels", ["Model", "Score", "Labels"], rows)
+        title = f"Corrected by people's labels: {', '.join(calibration['metrics'])}"
+        yield Table(title, ["Model", "As judged", "Corrected", "Labels"], rows)
 
 
 def _reliability(rows: Sequence[Row]) -> Table:

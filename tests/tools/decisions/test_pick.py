@@ -1,0 +1,222 @@
+import numpy as np
+import pytest
+import yaml
+
+from harness.files import write_text
+from harness.pricing import price_usage
+from harness.providers.resolve import resolve_model
+from harness.usage import Charge, Usage
+from tests.support.experiments import Result, build_experiment, make_cases
+from tools.decisions.steps import STEPS, knee
+
+USAGE = Usage(input_tokens=1000, output_tokens=100)
+
+
+def steady(mean, cost=None, cases=40, wobble=0.01, **more):
+    return [Result(mean + wobble * (-1) ** case, cost=cost, **more) for case in range(cases)]
+
+
+def configure(workspace, **models):
+    local = {"provider": "openai-compatible", "base_url": "http://127.0.0.1:9/v1"}
+    entries = {name: local | {"model": name} | entry for name, entry in models.items()}
+    write_text(workspace.config_path, yaml.safe_dump({"models": entries}))
+
+
+def qualifiers(report, task="overall", key="model"):
+    return [row[key] for row in report["tasks"][task]["qualifiers"]]
+
+
+@pytest.fixture
+def pick(bench):
+    return lambda *flags: bench("pick", "main", "--json", *flags).json
+
+
+@pytest.fixture
+def ladder(workspace):
+    results = {
+        "eagle": steady(0.90, 0.010, ttlt_ms=4000),
+        "heron": steady(0.87, 0.008, ttlt_ms=1000),
+        "wasteful": steady(0.84, 0.020),
+        "tern": steady(0.81, 0.002, ttlt_ms=3000),
+        "wren": steady(0.70, 0.001, ttlt_ms=500),
+        "gnat": steady(0.30, 0.0005, ttlt_ms=500),
+        "baseline/filters": steady(0.95, 0.0),
+    }
+    build_experiment(workspace, "main", results)
+
+
+def test_each_step_buys_the_cheapest_that_reaches_its_share(ladder, pick):
+    chosen = [pick("--step", step)["recommended"] for step in (*STEPS, "none")]
+    assert chosen == ["eagle", "heron", "tern", "tern", "tern", "wren", "gnat"]
+
+
+def test_the_default_is_the_knee_with_multiples_frontier_and_advice(ladder, pick, bench):
+    report = pick()
+    assert list(report["savings"].values()) == [0, 0.2, 0.8, 0.8, 0.8, 0.9]
+    assert report["step"] == report["default_step"] == "balanced"
+    assert (report["tasks"]["overall"]["best"], report["tasks"]["overall"]["bar"]) == ("eagle", 8.1)
+    assert qualifiers(report) == ["tern", "heron", "eagle", "wasteful"]
+    assert qualifiers(report, key="cost_per_1000") == [2, 8, 10, 20]
+    assert qualifiers(report, key="multiple") == [1, 4, 5, 10]
+    assert qualifiers(report, key="within_noise") == [True, False, False, False]
+    frontier = [row["model"] for row in report["tasks"]["overall"]["frontier"]]
+    assert frontier == ["gnat", "wren", "tern", "heron", "eagle"]
+    assert bench("pick", "main").out.splitlines()[-1] == (
+        "Use tern: it reaches at least 90% of the best score on every metric (8.1 out of 10, "
+        "against 9.0 for eagle), and costs $2.00 per 1,000 queries, 80% less than eagle, though "
+        "on relevance it clears the bar only within the noise."
+    )
+
+
+@pytest.mark.parametrize(
+    ("curve", "step"),
+    [
+        ([0, 0.9, 0.9, 0.9, 0.9, 0.9], "near_best"),
+        ([0, 0, 0, 0, 0.8, 0.9], "extra_saver"),
+        ([0, 0.1, 0.2, 0.7, 0.7, 0.8], "saver"),
+        ([0, 0, 0, 0, 0, 0.9], "near_best"),
+        ([None] * 6, "near_best"),
+    ],
+)
+def test_the_knee_stays_off_the_ends(curve, step):
+    assert knee(dict(zip(STEPS, curve, strict=True))) == step
+
+
+def test_a_latency_limit_rules_out_the_slow_and_the_untimed_but_keeps_the_bar(ladder, pick):
+    report = pick("--step", "balanced", "--max-latency", "2000")
+    assert (qualifiers(report), report["tasks"]["overall"]["best"]) == (["heron"], "eagle")
+    report = pick("--step", "balanced", "--max-latency", "600")
+    assert report["recommended"] is None
+    assert "within 600 ms" in report["reason"]
+
+
+def test_held_and_deprecated_models_neither_qualify_nor_set_the_bar(ladder, pick, workspace):
+    write_text(workspace.config_dir / "golden.yaml", "held: {eagle: why}\ndeprecated: [heron]\n")
+    assert qualifiers(pick("--step", "near_best")) == ["tern", "wasteful"]
+
+
+def test_bands_follow_the_half_width(workspace, pick):
+    widths = {"RANKED": 0.19, "HIGH": 0.29, "MEDIUM": 0.49, "LOW": 0.51}
+    wobble = {band: width / 10 / 1.96 * np.sqrt(39) for band, width in widths.items()}
+    results = {band: steady(0.8, wobble=wobble[band]) for band in widths}
+    build_experiment(workspace, "main", results | {"four": steady(0.8, cases=4)})
+    found = pick("--step", "none")["tasks"]["overall"]["qualifiers"]
+    assert {row["model"]: row["band"] for row in found} == {b: b for b in widths} | {"four": "LOW"}
+    assert set(qualifiers(pick("--step", "saver"))) == {"RANKED", "HIGH", "MEDIUM"}
+
+
+def test_a_noisy_best_leaves_the_task_undecided_and_the_bar_does_not_fall(workspace, pick, bench):
+    noisy = [Result(score, cost=0.01) for score in [1, 1, 1, 0] * 10]
+    build_experiment(workspace, "main", {"eagle": noisy, "wren": steady(0.7, 0.001)})
+    report = pick("--step", "max_saver")
+    task = report["tasks"]["relevance"]
+    assert (report["recommended"], task["status"], task["qualifiers"]) == (None, "undecided", [])
+    assert task["cases_to_settle"] == np.ceil(
+        (1.96 * np.std([1, 1, 1, 0] * 10, ddof=1) / 0.05) ** 2
+    )
+    assert "296 cases of relevance" in bench("pick", "main").out
+    assert pick("--step", "none")["recommended"] == "wren"
+
+
+def test_a_short_cell_sets_no_bar(workspace, pick):
+    build_experiment(workspace, "main", {"new": steady(0.9, cases=28), "wren": steady(0.5)})
+    assert pick("--step", "best_only")["recommended"] == "wren"
+    assert pick("--step", "best_only", "--min-cases", "20")["recommended"] == "new"
+    assert pick("--min-cases", "50")["tasks"]["overall"]["cases_to_settle"] == 50
+
+
+def test_the_recommendation_must_qualify_on_every_metric(workspace, pick):
+    def scoring(relevance, language, cost):
+        return [Result(score, cost=cost) for score in [relevance, language] * 30]
+
+    results = {"finder": scoring(1, 0.6, 0.001), "talker": scoring(0.6, 1, 0.002)}
+    results["rounded"] = scoring(0.91, 0.91, 0.005)
+    build_experiment(workspace, "main", results, make_cases(60, ("relevance", "language")))
+    report = pick("--step", "balanced")
+    assert (qualifiers(report, "relevance"), report["recommended"]) == (
+        ["finder", "rounded"],
+        "rounded",
+    )
+    report = pick("--step", "near_best")
+    assert report["recommended"] is None
+    assert "95% of the best score on every metric" in report["reason"]
+
+
+def test_baselines_count_when_there_is_nothing_else(workspace, pick):
+    build_experiment(workspace, "main", {"baseline/keyword": steady(0.5, 0.0)})
+    assert pick()["advice"].startswith("Use baseline/keyword (a plain program")
+
+
+def test_unknown_cost_comes_last_and_nothing_is_a_multiple_of_free(workspace, pick):
+    results = {"unpriced": steady(0.9), "paid": steady(0.89, 0.01), "free": steady(0.88, 0.0)}
+    build_experiment(workspace, "main", results)
+    report = pick("--step", "near_best")
+    assert qualifiers(report) == ["free", "paid", "unpriced"]
+    assert qualifiers(report, key="multiple") == [None] * 3
+    assert qualifiers(report, key="cost_basis") == ["observed", "observed", None]
+
+
+def test_the_three_cost_bases_batch_rates_and_billed_ratio(workspace, pick):
+    price = {"input": 1, "output": 10}
+    failure = [Charge(USAGE, 0.002, failed=True)]
+    results = {
+        "same": steady(0.9, 0.002, usage=USAGE),
+        "cut": steady(0.9, 0.002, usage=USAGE, failures=failure),
+        "silent": steady(0.9),
+    }
+    build_experiment(workspace, "main", results)
+    batch = {"batch": {"input": 0.5, "output": 5}}
+    configure(
+        workspace,
+        same={"price": price | batch, "billed_ratio": {"batch": 1.5}},
+        cut={"price": {"input": 0.1, "output": 1}, "billed_ratio": {"sync": 1.25}},
+        silent={"price": {"input": 2, "output": 20}},
+    )
+
+    def costs(mode):
+        models = pick("--cost-mode", mode)["models"]
+        return {row["model"]: (row["cost_per_1000"], row["cost_basis"]) for row in models}
+
+    usual = {"cut": (0.5, "observed_repriced"), "silent": (3 * 2, "modelled")}
+    assert costs("sync") == usual | {"same": (2, "observed")}
+    assert costs("batch") == usual | {"same": (1.5, "observed_repriced")}
+
+
+def test_repricing_agrees_with_the_pricing_function_on_every_kind_of_token(workspace, pick):
+    usage = Usage(5000, 2000, 1500, 400, 900, 600)
+    rates = {
+        "input": 3,
+        "cached_input": 0.3,
+        "cache_write": 3.75,
+        "cache_write_1h": 6,
+        "output": 15,
+    }
+    build_experiment(workspace, "main", {"heron": steady(0.9, usage=usage)})
+    configure(workspace, heron={"price": rates})
+    expected = price_usage(resolve_model("heron", workspace.config), usage) * 1000
+    assert qualifiers(pick(), key="cost_per_1000") == [pytest.approx(expected)]
+
+
+def test_a_name_given_to_another_model_does_not_reprice_the_old_one(workspace, pick):
+    stored = {"heron": {"name": "heron", "provider": "openai-compatible", "model": "heron-1"}}
+    build_experiment(workspace, "main", {"heron": steady(0.9, 0.002, usage=USAGE)}, settings=stored)
+    configure(workspace, heron={"model": "heron-2", "price": {"input": 99, "output": 99}})
+    assert qualifiers(pick(), key="cost_per_1000") == [2]
+
+
+def test_an_experiment_with_no_public_metric_has_nothing_to_pick(workspace, bench):
+    build_experiment(workspace, "main", {"heron": [1] * 4}, make_cases(4, ("safety",)))
+    assert "has a score on a public metric" in bench("pick", "main").out
+    assert "Held out" in bench("aggregate", "main").out
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        (["--step", "balance"], "Did you mean 'balanced'"),
+        (["--cost-mode", "bulk"], "sync or batch"),
+        (["--max-latency", "nan"], "above 0"),
+    ],
+)
+def test_bad_flags_name_the_fix(ladder, bench, flags, said):
+    assert said in bench("pick", "main", *flags, code=2).err

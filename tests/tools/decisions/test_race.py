@@ -1,0 +1,134 @@
+import json
+
+import pytest
+
+from tests.support import runs
+from tests.support.llm_server import Answer, Failure, LLMServer, default_script
+
+CASES = 40
+
+
+def script(seen):
+    """`mute` never searches, and so scores 0. `fair` does the same on one query in four."""
+    gives_up = seen.model == "mute" or (seen.model == "fair" and seen.query.count("!") % 4 == 0)
+    if seen.tools and gives_up:
+        return Answer("Try our shop.")
+    if seen.tools and not seen.tool_results:
+        return Answer(calls=[("search_index", {"query": "kettle"})])
+    return default_script(seen)
+
+
+@pytest.fixture
+def server(workspace):
+    runs.stock(workspace)
+    expected = {"should_contain_categories": ["Kettles"]}
+    cases = (
+        {
+            "name": f"c{n:02}",
+            "query": "kettle" + "!" * n,
+            "task_type": "relevance",
+            "expected": expected,
+        }
+        for n in range(CASES)
+    )
+    runs.write_lines(workspace.dataset_path("cases"), cases)
+    with LLMServer(script) as server:
+        names = ("good", "twin", "fair", "mute", "owl")
+        runs.configure(
+            workspace, {name: server.entry(model=name, price=runs.PRICE) for name in names}
+        )
+        yield server
+
+
+@pytest.fixture
+def race(bench, server):
+    def start(models, *flags, code=0):
+        return bench("race", "main", "--dataset", "cases", "--models", models, *flags, code=code)
+
+    return start
+
+
+def cells_by_model(workspace):
+    counts = runs.rows(workspace, "SELECT model, count(*) AS n FROM latest_scores GROUP BY model")
+    return {row["model"]: row["n"] for row in counts}
+
+
+def spend(workspace):
+    return runs.rows(workspace, "SELECT total(cost_usd) AS usd FROM charges")[0]["usd"]
+
+
+def test_a_race_drops_the_hopeless_and_run_completes_the_matrix(race, bench, workspace, server):
+    report = race("good,twin,mute", "--json").json
+    assert report["dropped"] == [
+        {"model": "mute", "after_cases": 16, "score": 0, "leader": "good", "leader_score": 1}
+    ]
+    assert [row["model"] for row in report["finalists"]] == ["good", "twin"]
+    assert cells_by_model(workspace) == {"good": 40, "twin": 40, "mute": 16}
+    assert report["cells"] == {"run": 96, "full": 120, "saved": 24, "share_run": 0.8}
+    assert report["saved_usd"] == pytest.approx(24 * 0.01)
+
+    requests = len(server.requests)
+    assert "That saved 24 cells, or about $0.24" in bench("race", "main").out
+    assert len(server.requests) == requests
+
+    bench("run", "main")
+    bench("judge", "main")
+    assert cells_by_model(workspace) == {"good": 40, "twin": 40, "mute": 40}
+
+
+def test_a_race_ends_as_soon_as_one_model_is_left(race, workspace):
+    assert "good wins" in race("good,baseline/no-search").out
+    assert cells_by_model(workspace) == {"good": 16, "baseline/no-search": 16}
+
+
+def test_a_step_keeps_a_model_that_could_still_qualify(race, bench):
+    assert race("good,fair", "--step", "max_saver", "--json").json["dropped"] == []
+    assert bench("race", "main", "--step", "best_only", "--json").json["winner"] == "good"
+
+
+def test_a_budget_stops_the_race_and_a_resume_repeats_nothing(race, bench, workspace):
+    stopped = race("good,twin,mute", "--step", "saver", "--budget", "1.1", "--json", code=3)
+    assert (stopped.json["finished"], len(stopped.json["dropped"])) == (False, 1)
+    assert "budget of $1.1 is used up" in stopped.err
+    bench("race", "main", code=3)
+    assert 1.1 * 0.9 <= spend(workspace) <= 1.1 * 1.05
+    report = bench("race", "main", "--budget", "5", "--json").json
+    assert (report["finished"], report["step"]) == (True, "saver")
+    assert len(runs.rows(workspace, "SELECT id FROM completions")) == 96
+
+
+def test_the_budget_covers_the_judge_too(race, workspace, server):
+    def with_a_judge(seen):
+        return Answer(json.dumps({})) if seen.model == "owl" else script(seen)
+
+    server.script = with_a_judge
+    report = race("good,mute", "--judges", "owl", "--budget", "0.7", "--json", code=3).json
+    assert report["spend_usd"]["judge"] > 0.1
+    assert sum(report["spend_usd"].values()) == pytest.approx(spend(workspace))
+    assert spend(workspace) <= 0.7 * 1.05
+
+
+def test_a_judge_that_is_down_halts_the_race_after_one_round(race, workspace, server):
+    server.script = lambda seen: Failure("bad_key") if seen.model == "owl" else script(seen)
+    assert "Judge owl stopped" in race("good,mute", "--judges", "owl", code=3).err
+    assert len(runs.rows(workspace)) == 32
+
+
+def test_a_stopped_model_halts_the_race_until_it_is_left_out(race, server):
+    server.script = lambda seen: Failure("unknown_model") if seen.model == "twin" else script(seen)
+    assert "twin stopped" in race("good,twin,mute", code=3).err
+    assert race("good,mute", "--json").json["winner"] == "good"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["good"], "two or more models"),
+        (["good,goood"], "Did you mean 'good'"),
+        (["good,mute", "--step", "none"], "nobody could drop out"),
+        (["good,mute", "--judges", "owll"], "Did you mean 'owl'"),
+    ],
+)
+def test_bad_input_spends_nothing_and_leaves_no_file(race, workspace, server, arguments, said):
+    assert said in race(*arguments, code=2).err
+    assert (workspace.experiments(), len(server.requests)) == ([], 0)

@@ -1,0 +1,59 @@
+"""A race's result."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from tools.cli.output import dollars
+from tools.cli.render.sheet import Block, Table, Unwrapped, points, with_interval
+
+Row = Mapping[str, Any]
+
+
+def race_blocks(report: Row) -> Iterator[Block]:
+    left = [
+        [row["model"], with_interval(row["overall"]), row["overall"] and f"{row['overall']['n']:,}"]
+        for row in report["finalists"]
+    ]
+    title = "Left at the finish" if report["finished"] else "Still racing"
+    yield Table(f"{title}: scores out of 100", ["Model", "Score", "Cases"], left)
+    if report["dropped"]:
+        columns = ["Model", "After cases", "Score", "Leader", "Leader's score"]
+        rows = [
+            [
+                drop["model"],
+                f"{drop['after_cases']:,}",
+                points(drop["score"]),
+                drop["leader"],
+                points(drop["leader_score"]),
+            ]
+            for drop in report["dropped"]
+        ]
+        yield Table("Dropped out", columns, rows, words=("Model", "Leader"))
+    yield _savings(report)
+    if report["finished"]:
+        yield f"Judged by {', '.join(report['judges'])}. {_outcome(report)}"
+        name, step = report["experiment"], report["step"]
+        if report["cells"]["saved"]:
+            lift = " --no-budget" if report["budget_usd"] else ""
+            yield f"`bench run {name}{lift}` would fill in the rest of the matrix."
+        follow_up = f"aggregate {name}" if step == "best_only" else f"pick {name} --step {step}"
+        yield Unwrapped(f"Next: bench {follow_up}")
+
+
+def _savings(report: Row) -> str:
+    cells, spent = report["cells"], sum(report["spend_usd"].values())
+    text = f"Ran {cells['run']:,} of {cells['full']:,} cells ({cells['share_run']:.0%})"
+    text += f" for {dollars(spent)}." if spent else "."
+    if cells["saved"]:
+        worth = f", or about {dollars(report['saved_usd'])}" if report["saved_usd"] else ""
+        text += f" That saved {cells['saved']:,} cells{worth}."
+    return text
+
+
+def _outcome(report: Row) -> str:
+    if report["winner"]:
+        return f"{report['winner']} wins: every other model fell clearly behind."
+    count = len(report["finalists"])
+    if report["step"] == "best_only":
+        return f"None of the {count} that are left was ruled out as the best."
+    return f"The {count} that are left could each qualify at {report['step']}."

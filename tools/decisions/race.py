@@ -1,0 +1,151 @@
+"""Run and judge in growing rounds, and stop paying for models that are clearly out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from harness.completion import is_baseline
+from harness.progress import Progress
+from harness.store.experiment import read_experiment, write_experiment
+from harness.workspace import Workspace
+from judge.stage import JudgeOptions, JudgeReport, judge_experiment
+from metrics.stats.intervals import rounded
+from metrics.stats.racing import boundary, look_schedule, out_of_the_race
+from runner.matrix_runner import run_experiment
+from runner.report import RunReport
+from tools.analysis.scores import load_scores
+from tools.decisions.race_course import Course, RaceOptions, set_course
+from tools.decisions.race_report import describe_race, spend_so_far
+from tools.decisions.steps import share_of
+
+# With more of a round open than this, something is down, and a larger round would waste money.
+_MOST_OPEN = 0.05
+
+
+def race(workspace: Workspace, options: RaceOptions, progress: Progress) -> dict[str, Any]:
+    """The report's `unfinished` says what remains, if anything does."""
+    course, order = set_course(workspace, options)
+    path = workspace.experiment_path(options.run.experiment)
+    rounds = _Rounds(workspace, options, path, _Unrepeated(progress.tallies, progress.warnings))
+    tally = progress.start("race", course.cases, course.looked)
+    unfinished = rounds.start(course, order[0])
+    for size in [] if unfinished else _round_sizes(course):
+        tally.state = f"{len(course.running)} models left"
+        unfinished, may_go_on = rounds.fill(course, order[:size])
+        if not may_go_on:
+            break
+        course = _look(path, course, order[:size])
+        tally.done = size
+        for drop in course.dropped:
+            progress.tallies.pop(drop["model"], None)
+        if course.finished:
+            break
+    with read_experiment(path) as experiment:
+        return describe_race(experiment, course, order, unfinished)
+
+
+def _round_sizes(course: Course) -> list[int]:
+    """A finished race goes over its last round again, which fills any cell that an outage left."""
+    if course.finished:
+        return [course.looked]
+    return [size for size in (*look_schedule(course.cases), course.cases) if size > course.looked]
+
+
+def _look(path: Path, course: Course, cases: Sequence[str]) -> Course:
+    looks, drops = look_schedule(course.cases), []
+    with write_experiment(path) as experiment:
+        if len(cases) in looks and not course.finished:
+            table = load_scores(experiment)
+            seen = np.isin(table.cases.names, cases)
+            scores = {model: table.case_scores(model, seen) for model in course.running}
+            share = share_of(course.step)
+            # As in `pick`, a baseline sets no bar for an LLM.
+            baselines = set(filter(is_baseline, scores))
+            barred = baselines if share < 1 and baselines != set(scores) else ()
+            critical = boundary(looks, len(scores))
+            drops = out_of_the_race(scores, table.cases.units, critical, share, barred)
+        recorded = [
+            {
+                "model": drop.model,
+                "after_cases": len(cases),
+                "score": rounded(drop.score),
+                "leader": drop.leader,
+                "leader_score": rounded(drop.leader_score),
+            }
+            for drop in drops
+        ]
+        course = replace(course, looked=len(cases), dropped=[*course.dropped, *recorded])
+        course.save(experiment)
+    return course
+
+
+@dataclass
+class _Unrepeated(Progress):
+    """Every round would give the same warnings again."""
+
+    said: set[str] = field(default_factory=set)
+
+    def warn(self, message: str) -> None:
+        if message not in self.said:
+            self.said.add(message)
+            super().warn(message)
+
+
+@dataclass(frozen=True)
+class _Rounds:
+    workspace: Workspace
+    options: RaceOptions
+    path: Path
+    progress: Progress
+
+    def start(self, course: Course, first_case: str) -> str | None:
+        """One case each has the runner check every input, before the course is stored.
+
+        Returns why the race can't start, if a model has stopped.
+        """
+        ran = self._run(course, [first_case])
+        with write_experiment(self.path) as experiment:
+            course.save(experiment)
+        return ran.why_unfinished() if any(model.stopped for model in ran.models) else None
+
+    def fill(self, course: Course, cases: Sequence[str]) -> tuple[str | None, bool]:
+        """Run and judge the cases. Returns what remains, and whether the race can go on anyway."""
+        ran = self._run(course, cases)
+        judged = self._judge(course) if any(model.done for model in ran.models) else None
+        if course.budget and (ran.budget_reached or (judged and judged.budget_reached)):
+            return f"The budget of ${course.budget:g} is used up. Give a larger --budget.", False
+        if judged and judged.unscored and not judged.scored:
+            why = judged.why_unfinished() or "Name a judge that can grade them in --judges."
+            return f"No answer has a score, so nobody could drop out. {why}", False
+        reports = [report for report in (ran, judged) if report and report.remaining]
+        allowed = sum(model.total for model in ran.models) * _MOST_OPEN
+        stopped = any(model.stopped for model in ran.models)
+        may_go_on = not stopped and sum(report.remaining for report in reports) <= allowed
+        return "\n".join(report.why_unfinished() or "" for report in reports) or None, may_go_on
+
+    def _run(self, course: Course, cases: Sequence[str]) -> RunReport:
+        options = replace(
+            self.options.run,
+            dataset=course.dataset,
+            models=course.models,
+            only_models=course.running,
+            only_cases=cases,
+            budget=self._allowance(course, other_stage="judge"),
+        )
+        return run_experiment(self.workspace, options, self.progress)
+
+    def _judge(self, course: Course) -> JudgeReport:
+        allowance = self._allowance(course, other_stage="run")
+        options = JudgeOptions(self.path.stem, self.options.judges, budget_usd=allowance)
+        return judge_experiment(self.workspace, options, self.progress)
+
+    def _allowance(self, course: Course, other_stage: str) -> float | None:
+        """Each stage counts its own spend, so it gets the budget less the other's."""
+        if course.budget is None or not self.path.is_file():
+            return course.budget
+        with read_experiment(self.path) as experiment:
+            # Never 0, which a stage would take for "no budget given".
+            return max(course.budget - spend_so_far(experiment)[other_stage], 1e-12)
