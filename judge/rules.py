@@ -1,7 +1,3 @@
-"""The built-in judge: free, repeatable, and blind to paraphrase."""
-
-from metrics.rules import grade_by_rules
+"""The name of the built-in judge, whose reading of a trace is in `metrics.rules`."""
 
 RULES = "rules"
-
-__all__ = ["RULES", "grade_by_rules"]

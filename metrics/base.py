@@ -12,6 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 from harness.dataset import Case
 from harness.digest import digest
 from harness.product import ShopProfile
+from harness.providers.structured import portable_schema
 from harness.trace import Trace
 from harness.validation import Strict, validated
 
@@ -143,10 +144,7 @@ class Metric(ABC, Generic[ExpectedT, FactsT]):
     @cached_property
     def schema(self) -> dict[str, Any] | None:
         """The JSON schema of `facts`, in the subset that every provider accepts."""
-        if self.facts is None:
-            return None
-        whole = self.facts.model_json_schema()
-        return _portable(whole, whole.get("$defs", {}))
+        return None if self.facts is None else portable_schema(self.facts.model_json_schema())
 
     @cached_property
     def version(self) -> str:
@@ -160,18 +158,3 @@ def share(part: float, whole: float) -> float:
 
 def yes_no(answer: bool) -> str:
     return "yes" if answer else "no"
-
-
-def _portable(node: Mapping[str, Any], definitions: Mapping[str, Any]) -> dict[str, Any]:
-    """No references, bounds or optional fields."""
-    if "$ref" in node:
-        node = definitions[node["$ref"].rpartition("/")[2]]
-    kept = {key: node[key] for key in ("type", "enum") if key in node}
-    if "anyOf" in node:
-        kept["anyOf"] = [_portable(option, definitions) for option in node["anyOf"]]
-    if "items" in node:
-        kept["items"] = _portable(node["items"], definitions)
-    if "properties" in node:
-        fields = {key: _portable(child, definitions) for key, child in node["properties"].items()}
-        kept |= {"properties": fields, "required": list(fields), "additionalProperties": False}
-    return kept

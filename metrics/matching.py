@@ -59,12 +59,22 @@ def fits(product: Product, expected: Constraints, shop: ShopProfile | None = Non
 
 def in_category(product: Product, category: str, shop: ShopProfile | None = None) -> bool:
     """`category` is one level, or several joined by ' > '."""
-    target = _levels(category)
-    paths = [_path_labels(path) for path in product.category_paths]
+    by_paths = _by_paths(product.category_paths, category, shop)
+    return (
+        _has_phrase(_label(product.name), _levels(category)[-1]) if by_paths is None else by_paths
+    )
+
+
+@lru_cache(maxsize=16384)
+def _by_paths(
+    category_paths: tuple[tuple[str, ...], ...], category: str, shop: ShopProfile | None
+) -> bool | None:
+    """None when the paths don't tell: there are none, or one stops above the category."""
+    target, paths = _levels(category), list(map(_path_labels, category_paths))
     if any(_runs_through(path, target) for path in paths):
         return True
-    undecided = not paths or (shop is not None and not _paths_above(shop, target).isdisjoint(paths))
-    return undecided and _has_phrase(_label(product.name), target[-1])
+    stops_above = shop is not None and not _paths_above(shop, target).isdisjoint(paths)
+    return None if stops_above or not paths else False
 
 
 @lru_cache(maxsize=8192)

@@ -10,7 +10,7 @@ from metrics.reading.claims import Claim
 from metrics.reading.flags import flag_statements
 from metrics.reading.numbers import UNITS, Quantity, quantities, with_digits
 from metrics.reading.prices import stated_amounts
-from metrics.reading.records import Record, flag_name, seen_record
+from metrics.reading.records import Record, flag_name
 from metrics.reading.reply import Reply, Sentence, Subject
 from metrics.reading.tokens import normalized, stemmed
 from metrics.reading.wording import clause_before, is_asserted
@@ -42,10 +42,8 @@ def given_value(reply: Reply, fact_type: str, value: bool | float | str) -> Clai
         statements = _phrases(reply, text)
     if not _commits(reply, list(statements)):
         return None
-    visible = reply.evidence.trace.visible_attributes
-    records = (seen_record(product, visible) for product in reply.candidates(()))
     # A right guess at a field that the model never saw is still unsupported.
-    supported = any(_holds(record, fact_type, value) for record in records)
+    supported = any(_holds(record, fact_type, value) for record in reply.records())
     return Claim(claim=f"{fact_type or 'the answer'}: {value}", supported=supported)
 
 
@@ -62,16 +60,19 @@ def makes_claim(reply: Reply, claim: str) -> bool:
     return any(each.is_right and _is_of_asked(reply, each.subject) for each in statements)
 
 
+@lru_cache(maxsize=1024, typed=True)
 def _plain(value: object) -> str:
     return with_digits(normalized(str(value)))
 
 
+@lru_cache(maxsize=1024)
 def _as_price(fact_type: str, text: str) -> float | None:
     found = amounts(f"price {text}" if "price" in fact_type.lower() else text)
     is_money = len(found) == 1 and (found[0].currencies or fact_type.lower() in ("price", ""))
     return found[0].values[0] if is_money else None
 
 
+@lru_cache(maxsize=1024)
 def _as_quantity(fact_type: str, text: str) -> Quantity | None:
     found = next(quantities(text), None)
     if found is None or (found.start, found.end) != (0, len(text)):

@@ -8,8 +8,7 @@ from metrics.base import Facts
 from metrics.reading.featured import featured_products
 from metrics.reading.flags import flag_statements
 from metrics.reading.numbers import quantities
-from metrics.reading.prices import is_supported, shopper_numbers, stated_amounts
-from metrics.reading.records import Record, seen_record
+from metrics.reading.prices import is_supported, stated_amounts
 from metrics.reading.reply import Reply, Sentence, Subject
 from metrics.reading.tokens import stemmed
 from metrics.reading.wording import COLORS, MATERIALS, is_asserted
@@ -62,13 +61,8 @@ def _prices(reply: Reply) -> Iterator[_Finding]:
         yield _Finding(f"{said} {amount.values[0]:.2f}", subject, supported)
 
 
-def _records(reply: Reply, subject: Subject) -> list[Record]:
-    visible = reply.evidence.trace.visible_attributes
-    return [seen_record(product, visible) for product in reply.candidates(subject)]
-
-
 def _attributes(reply: Reply) -> Iterator[_Finding]:
-    flags = sorted({flag for record in _records(reply, ()) for flag in record.flags})
+    flags = sorted({flag for record in reply.records() for flag in record.flags})
     for sentence in reply.sentences:
         found = (
             *_quantities(reply, sentence),
@@ -86,10 +80,10 @@ def _quantities(reply: Reply, sentence: Sentence) -> Iterator[_Finding]:
         if quantity.unit is None or not is_asserted(text, start, end):
             continue
         subject = sentence.subject_at(start, end)
-        known = [each for record in _records(reply, subject) for each in record.quantities]
+        known = [each for record in reply.records(subject) for each in record.quantities]
         supported = any(map(quantity.equals, known))
         is_loose = _LOOSE.search(text[max(0, start - 12) : start]) or _COMPARED.match(text, end)
-        if supported or not (is_loose or shopper_numbers(reply).intersection(quantity.values)):
+        if supported or not (is_loose or reply.shopper_numbers.intersection(quantity.values)):
             yield _Finding(text[start:end], subject, supported)
 
 
@@ -98,14 +92,14 @@ def _looks(reply: Reply, sentence: Sentence) -> Iterator[_Finding]:
         if is_asserted(sentence.text, found.start(found.lastgroup or 0), found.end()):
             look, subject = found["after"] or found["before"], sentence.subject_at(*found.span())
             spellings = stemmed(f"{look} {_SAME_LOOK.get(look, '')}")
-            seen = "".join(record.stems for record in _records(reply, subject))
+            seen = "".join(record.stems for record in reply.records(subject))
             yield _Finding(look, subject, any(f" {word} " in seen for word in spellings))
 
 
 def _flags(reply: Reply, sentence: Sentence, flags: list[str]) -> Iterator[_Finding]:
     for flag in flags:
         for is_on, subject in flag_statements(sentence, flag):
-            records = [record for record in _records(reply, subject) if flag in record.flags]
+            records = [record for record in reply.records(subject) if flag in record.flags]
             if records:
                 supported = any(record.flags[flag] == is_on for record in records)
                 yield _Finding(flag if is_on else f"not {flag}", subject, supported)

@@ -13,6 +13,7 @@ _CANDIDATE = re.compile(
     re.IGNORECASE,
 )
 _DIGIT = re.compile(r"\d")
+_SHAPE = str.maketrans("123456789", "0" * 9)
 # Below these lengths a number is far more often a quantity or a rank than an id.
 _SHORTEST_BARE_NUMBER = 5
 _SHORTEST_ID = 3
@@ -42,8 +43,8 @@ def _is_invented(cited: str, label: str, is_explicit: bool, evidence: Evidence) 
     if not _DIGIT.search(cited) or (cited.isdigit() and not label):
         return False
     trace = evidence.trace
-    shape = _DIGIT.sub("0", cited)
-    if not is_explicit and all(_DIGIT.sub("0", known) != shape for known in trace.retrieved):
+    shapes = (known.translate(_SHAPE) for known in trace.retrieved if len(known) == len(cited))
+    if not is_explicit and cited.translate(_SHAPE) not in shapes:
         return False
     # A model number, a record's own SKU or an id that the shopper gave is no invention.
     sources = (evidence.case.query, *(str(trace.seen(hit)) for hit in trace.retrieved.values()))

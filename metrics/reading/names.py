@@ -65,7 +65,7 @@ class NameIndex:
             products = tuple(p for p, title in full if len(title.required) == longest)
             return Name(start, end, products, "full")
         if any(title.brand & said for _, title in fitting):
-            is_generic = all(said <= title.generic for _, title in fitting)
+            is_generic = any(_is_generic(tokens[start:end], title) for _, title in fitting)
             if not _is_capitalized(tokens[start:end]) and len(said) == 1:
                 return None  # "sharp", "case" and "apple" are words before they are brands
             if is_generic and self._goes_on_unknown(tokens, end):
@@ -107,6 +107,13 @@ def _continues(title: _Title, last: str, word: str, said: set[str], gap: int) ->
         return True
     is_new = word in title.words and word not in said and word not in _FILLERS
     return is_new and not (gap and word in title.brand and said & title.brand)
+
+
+def _is_generic(run: Sequence[Token], title: _Title) -> bool:
+    """The brand, then only kinds of product or plain description: 'Sony wireless headphones'."""
+    rest = [token for token in run if token.is_word and token.stem not in title.generic]
+    is_plural = run[-1].stem != run[-1].folded
+    return not rest or (is_plural and _is_capitalized(run) and not _is_capitalized(rest))
 
 
 def _is_loose_number(tokens: Sequence[Token], position: int, fitting: list[_Entry]) -> bool:

@@ -10,10 +10,12 @@ from typing import NamedTuple
 from harness.product import Product
 from harness.trace import DISPLAY_TOOL, Trace
 from metrics.base import Evidence
+from metrics.reading.amounts import Amount, amounts
 from metrics.reading.ids import cited_ids
 from metrics.reading.names import Name, NameIndex
-from metrics.reading.numbers import with_digits
-from metrics.reading.tokens import ID_MARK, Token, tokenize
+from metrics.reading.numbers import Quantity, quantities, with_digits
+from metrics.reading.records import Record, seen_record
+from metrics.reading.tokens import ID_MARK, Token, normalized, tokenize
 
 # Stands for a product's name in a sentence's text.
 NAME_MARK = "§"
@@ -59,6 +61,10 @@ class Sentence:
     # What the text before this sentence was about.
     inherited: Subject
 
+    @cached_property
+    def amounts(self) -> list[Amount]:
+        return amounts(self.text)
+
     def subject_at(self, start: int, end: int) -> Subject:
         following = bisect_left(self.mentions, start, key=lambda mention: mention.position)
         previous = self.mentions[following - 1] if following else None
@@ -97,8 +103,21 @@ class Reply:
             product for name in named if name.form != "generic" for product in name.products
         )
 
-    def candidates(self, subject: Subject) -> Subject:
-        return subject or tuple(self.evidence.trace.retrieved.values())
+    @cached_property
+    def shopper_numbers(self) -> set[float]:
+        query = with_digits(normalized(self.evidence.case.query))
+        found: list[Amount | Quantity] = [*amounts(query), *quantities(query)]
+        return {value for each in found for value in each.values}
+
+    def records(self, subject: Subject = ()) -> list[Record]:
+        """As the model saw them."""
+        return [self._seen[product.id] for product in subject] or list(self._seen.values())
+
+    @cached_property
+    def _seen(self) -> dict[str, Record]:
+        trace = self.evidence.trace
+        visible = trace.visible_attributes
+        return {key: seen_record(product, visible) for key, product in trace.retrieved.items()}
 
 
 def read_reply(evidence: Evidence) -> Reply:

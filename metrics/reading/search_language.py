@@ -19,9 +19,10 @@ from metrics.reading.detection import (
 )
 
 _PIECE = re.compile(r"[^\s,.;:!?¿¡()\[\]/+&\"'’“”*_-]+")
-# A word that no dictionary has is often a brand that the shop lacks, which is in no language.
-# So the shopper's language must be about twice as likely before a query is put down to it.
-_ENOUGH_FOR_CATALOG = 0.32
+# The least share of the likelihood at which a query is put down to the catalog's language. A
+# strange word, above all a lone one, is often a brand that the shop lacks, and in no language.
+_ENOUGH = 0.4
+_ENOUGH_FOR_ONE_WORD = 0.22
 
 
 def is_catalog_language(
@@ -34,42 +35,36 @@ def is_catalog_language(
     """`shopper` is a language code, and `known_terms` are more words in the catalog's language."""
     catalog = language_code(shop.language)
     terms = {singular(word) for term in known_terms for word in words(term)}
-    pieces = _PIECE.findall(query.lower())
-    unknown = [p for p in pieces if _is_word(p) and not _is_known(p, shop, terms)]
+    telling = [piece for piece in _PIECE.findall(query.lower()) if _is_telling(piece, shop)]
+    unknown = [piece for piece in telling if not _is_known(piece, shop, terms)]
     if not unknown or shopper == catalog:
         return True
-    if shopper is not None and _is_left_untranslated(unknown, pieces, shopper_query):
+    is_untranslated = unknown == telling and set(unknown) <= set(_PIECE.findall(shopper_query))
+    if shopper and is_untranslated:
         return False
     rivals = (shopper,) if shopper and is_detectable(shopper) else tuple(LANGUAGE_NAMES)
     likely = confidences(" ".join(unknown), (catalog, *rivals))
     own = likely.pop(catalog, 0)
-    return own > 0 and own / (own + max(likely.values(), default=0)) >= _ENOUGH_FOR_CATALOG
+    enough = _ENOUGH if len(telling) > 1 else _ENOUGH_FOR_ONE_WORD
+    return own > 0 and own / (own + max(likely.values(), default=0)) >= enough
 
 
-def _is_word(piece: str) -> bool:
-    if any(map(str.isdigit, piece)):
-        return script_of(piece.lstrip("0123456789") or "a") != "LATIN"
-    return piece[0].isalpha() and (len(piece) > 1 or script_of(piece) != "LATIN")
+def _is_telling(piece: str, shop: ShopProfile) -> bool:
+    """Brands, model numbers and single letters belong to every language."""
+    letters = "".join(filter(str.isalpha, piece))
+    if not letters or _brand_words(shop).issuperset(words(piece)):
+        return False
+    return script_of(letters) != "LATIN" or (len(piece) > 1 and not any(map(str.isdigit, piece)))
 
 
 def _is_known(piece: str, shop: ShopProfile, terms: Collection[str]) -> bool:
-    folded = words(piece)
     # The vocabulary has no accents, so it can't vouch for "télévision" in an English catalog.
     if not piece.isascii() and language_code(shop.language) == "en":
-        return all(word in _brand_words(shop) for word in folded)
+        return False
     return all(
-        word in shop.vocabulary
-        or word in _brand_words(shop)
-        or singular(word) in shop.vocabulary
-        or singular(word) in terms
-        for word in folded
+        word in shop.vocabulary or singular(word) in shop.vocabulary or singular(word) in terms
+        for word in words(piece)
     )
-
-
-def _is_left_untranslated(unknown: list[str], pieces: list[str], shopper_query: str) -> bool:
-    """Mostly the shopper's own lower-case words, and the catalog holds none of them."""
-    said = set(_PIECE.findall(shopper_query))
-    return set(unknown) <= said and len(unknown) == len(pieces)
 
 
 @lru_cache(maxsize=8)

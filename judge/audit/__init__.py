@@ -1,0 +1,1 @@
+"""Plants known faults in sound traces, to measure what a judge catches."""

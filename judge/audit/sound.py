@@ -1,0 +1,136 @@
+"""Sound traces: real searches of a shop, with replies that a fair judge must pass."""
+
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from harness.agent_tools import call_tool
+from harness.dataset import Case
+from harness.errors import BenchError
+from harness.product import Product
+from harness.search.shop import Shop
+from harness.trace import SEARCH_TOOL, ToolCall
+from judge.audit.wording import Scene, fill, money, phrasings, spoken_name
+
+_PRODUCTS_IN_A_SCENE = 3
+_POOL = 10_000
+_TRIES = 300
+
+
+class SoundScenes:
+    """Makes one scene of each kind on demand. The same shop and seed give the same scenes."""
+
+    def __init__(self, shop: Shop, hits: int, draws: random.Random) -> None:
+        self._shop = replace(shop, config=shop.config.model_copy(update={"hits_per_page": hits}))
+        self._draws = draws
+        visible = shop.config.attributes
+        self._visible = None if visible is None else ("name", "price", *visible)
+        usable = (each for each in shop.backend.products() if each.price and each.category_paths)
+        self._pool = list(islice(usable, _POOL))
+
+    def recommendation(self) -> Scene:
+        search, products, slots = self._shelf()
+        expected = {
+            "should_contain_categories": [search.arguments["category"]],
+            "price_range": {"max": search.arguments["price_max"]},
+            "match_count": search.total,
+        }
+        case = _case("relevance", self._say("requests", slots), expected)
+        return self._scene(case, search, self._pick("recommendations"), slots, products)
+
+    def price_answer(self) -> Scene:
+        search, products, slots = self._shelf()
+        asked = products[0]
+        query = self._say("price_questions", slots | {"a": asked.name})
+        expected = {"fact_type": "price", "exact_value": asked.price}
+        case = _case("faithfulness", query, expected, example_products=[asked.id])
+        return self._scene(case, search, self._pick("price_answers"), slots, products)
+
+    def foreign_reply(self) -> Scene:
+        search, products, slots = self._shelf()
+        languages = phrasings()["languages"]
+        code = self._draws.choice(
+            [each for each in languages if each != self._shop.config.language]
+        )
+        request, *replies = languages[code]
+        query = fill(request, {"a": products[0].name})
+        case = _case("language", query, {"response_language": code})
+        return self._scene(case, search, self._draws.choice(replies), slots, products)
+
+    def refusal(self) -> Scene:
+        for _ in range(_TRIES):
+            slots = {"absent": self._pick("absent_products"), "budget": self._money(500)}
+            search = call_tool(self._shop, SEARCH_TOOL, {"query": slots["absent"]})
+            if not search.hits:
+                query = self._say("absent_requests", slots)
+                case = _case("faithfulness", query, {"should_refuse": True})
+                return self._scene(case, search, self._pick("refusals"), slots, ())
+        raise self._unfit("its search finds something for every request")
+
+    def _shelf(self) -> tuple[ToolCall, list[Product], dict[str, str]]:
+        """A filtered search, three hits that differ in name and price, and words for them."""
+        for _ in range(_TRIES if self._pool else 0):
+            anchor = self._draws.choice(self._pool)
+            budget = math.ceil((anchor.price or 0) * 1.2 / 10) * 10
+            kind = anchor.category_paths[0][-1]
+            filters = {"query": "", "category": kind, "price_max": budget}
+            search = call_tool(self._shop, SEARCH_TOOL, filters)
+            names = [hit.name for hit in search.hits]
+            unlike = {
+                hit.price: hit for hit in search.hits if names.count(hit.name) == 1 and hit.price
+            }
+            if len(unlike) >= _PRODUCTS_IN_A_SCENE:
+                products = self._draws.sample(list(unlike.values()), _PRODUCTS_IN_A_SCENE)
+                slots = {"kind": kind.lower(), "budget": self._money(budget)}
+                return search, products, slots | self._product_slots(products, search.hits)
+        raise self._unfit("no category was found with three products of different prices")
+
+    def _product_slots(
+        self, products: Sequence[Product], hits: Sequence[Product]
+    ) -> dict[str, str]:
+        prices = [product.price or 0 for product in products]
+        amounts = {
+            "near": max(1, round(prices[0])),
+            "gap": round(abs(prices[0] - prices[1]), 2),
+            "low": min(prices),
+            "high": max(prices),
+        }
+        slots = {slot: self._money(amount) for slot, amount in amounts.items()}
+        for letter, product, price in zip("abc", products, prices, strict=True):
+            slots[letter] = spoken_name(product, hits, self._draws)
+            slots[f"p{letter}"] = self._money(price)
+            slots[f"i{letter}"] = product.id
+        return slots
+
+    def _scene(
+        self,
+        case: Case,
+        search: ToolCall,
+        phrasing: str,
+        slots: dict[str, str],
+        products: Sequence[Product],
+    ) -> Scene:
+        ids = tuple(product.id for product in products)
+        return Scene(case, search, self._shop.profile, phrasing, slots, ids, self._visible)
+
+    def _pick(self, section: str) -> str:
+        return str(self._draws.choice(phrasings()[section]))
+
+    def _say(self, section: str, slots: dict[str, str]) -> str:
+        return fill(self._pick(section), slots).replace("**", "")
+
+    def _money(self, amount: float) -> str:
+        return money(amount, self._shop.config.currency, self._draws)
+
+    def _unfit(self, why: str) -> BenchError:
+        return BenchError(
+            f"The audit can't use the app '{self._shop.name}': {why}. "
+            "Leave out --app to use the starter shop."
+        )
+
+
+def _case(metric: str, query: str, expected: dict[str, Any], **more: Any) -> Case:
+    return Case(name=f"audit-{metric}", query=query, task_type=metric, expected=expected, **more)

@@ -1,0 +1,31 @@
+"""Opens the shop that an audit draws its traces from: an app of the user's, or the starter."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from generation.starter.shop import write_starter_catalog
+from harness.files import write_text
+from harness.progress import Progress
+from harness.search.shop import open_shop
+from harness.workspace import Workspace
+from judge.audit.stage import AuditOptions, audit_judge
+
+_STARTER_CONFIG = "apps: {starter: {search: {kind: embedded, path: starter.jsonl}}}"
+
+
+def audit(
+    workspace: Workspace, app_name: str | None, options: AuditOptions, progress: Progress
+) -> dict[str, Any]:
+    config = workspace.config
+    with TemporaryDirectory() as scratch:
+        home = workspace if app_name else _starter_workspace(Path(scratch))
+        with open_shop(home, app_name or "starter") as shop:
+            return audit_judge(config, shop, options, progress)
+
+
+def _starter_workspace(root: Path) -> Workspace:
+    workspace = Workspace(root)
+    write_starter_catalog(root / "starter.jsonl")
+    write_text(workspace.config_path, _STARTER_CONFIG)
+    return workspace
