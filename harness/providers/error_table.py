@@ -97,7 +97,8 @@ def _message(body: Any) -> str:
     if isinstance(body, list) and body:
         return _message(body[0])
     if isinstance(body, Mapping):
-        return _message(body.get("error") or body.get("message") or body.get("detail"))
+        keys = ("error", "message", "detail", "errorText")
+        return _message(next(filter(None, map(body.get, keys)), None))
     return body if isinstance(body, str) else ""
 
 

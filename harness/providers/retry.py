@@ -28,9 +28,13 @@ async def with_retries(
     attempt: Callable[[], Awaitable[T]], backoff: Backoff, tally: Tally | None = None
 ) -> T:
     """Await `attempt()` again while it raises Transient, then raise ModelFault(INFRA)."""
+    try:
+        return await attempt()  # most succeed at once, and never pay for setting up the policy
+    except Transient as fault:
+        first_fault = fault
     policy = _Policy(backoff, tally or Tally())
     retrying = AsyncRetrying(
-        retry=_ONLY_TRANSIENT,
+        retry=retry_if_exception_type(Transient),
         stop=policy.is_spent,
         wait=policy.seconds_to_wait,
         sleep=policy.sleep,
@@ -38,11 +42,10 @@ async def with_retries(
     )
     async for each in retrying:
         with each:
+            if each.retry_state.attempt_number == 1:
+                raise first_fault
             result = await attempt()
     return result
-
-
-_ONLY_TRANSIENT = retry_if_exception_type(Transient)
 
 
 class _Policy:

@@ -26,7 +26,7 @@ def prepared(request: Request, mode: StructuredOutput) -> Request:
     """The request with a portable schema, spelt out in words where the provider won't hold it."""
     if request.schema is None:
         return request
-    schema = _portable(request.schema, request.schema.get("$defs", {}), 0)
+    schema = portable_schema(request.schema)
     if mode == "schema":
         return replace(request, schema=schema)
     # OpenAI's JSON mode looks for the word "JSON" in the messages, not in the instructions.
@@ -49,8 +49,15 @@ def bare_json(text: str) -> str:
     return found[1] if found else text
 
 
+def portable_schema(schema: Mapping[str, Any]) -> Json:
+    """No references and no bounds, with every field required. The caller validates the answer.
+
+    The result is part of each metric's version, so a change here restates every score.
+    """
+    return _portable(schema, schema.get("$defs", {}), 0)
+
+
 def _portable(schema: Mapping[str, Any], definitions: Mapping[str, Any], depth: int) -> Json:
-    """No references and no bounds, with every field required. The caller validates the answer."""
     if depth > _DEEPEST_SCHEMA:
         raise BenchError(f"An answer's schema may nest {_DEEPEST_SCHEMA} levels. Flatten it.")
     if "$ref" in schema:

@@ -5,7 +5,9 @@ stream, and it is the one place that sees a request leave and its first body byt
 """
 
 from collections.abc import AsyncIterator
+from functools import lru_cache
 from time import perf_counter
+from typing import Any
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
@@ -21,10 +23,37 @@ _TIMEOUT = aiohttp.ClientTimeout(total=None, sock_connect=15)
 # Shorter than the 5 s after which common servers drop an idle connection.
 _KEEP_ALIVE_SECONDS = 4
 
+_parsed_url = lru_cache(256)(httpx2.URL)
+
 
 def http_client(spec: ModelSpec) -> httpx2.AsyncClient:
-    """Follows no redirect, which could carry a key elsewhere. The retry layer sets the timeout."""
-    return httpx2.AsyncClient(transport=_Transport(spec), timeout=None, trust_env=False)
+    return _DirectClient(_Transport(spec))
+
+
+class _DirectClient(httpx2.AsyncClient):
+    """Has no cookies, no timeout of its own, and no redirects, which could carry a key away."""
+
+    def __init__(self, transport: "_Transport") -> None:
+        super().__init__(transport=transport, timeout=None, trust_env=False)
+        self._send = transport.handle_async_request
+
+    def build_request(
+        self, method: str, url: httpx2.URL | str, *, timeout: Any = None, **parts: Any
+    ) -> httpx2.Request:
+        return httpx2.Request(method, _parsed_url(url), **parts)
+
+    async def send(
+        self, request: httpx2.Request, *, stream: bool = False, **_: Any
+    ) -> httpx2.Response:
+        response = await self._send(request)
+        for hook in self.event_hooks["response"]:
+            await hook(response)
+        if not stream:
+            try:
+                await response.aread()
+            finally:
+                await response.aclose()
+        return response
 
 
 class _Transport(httpx2.AsyncBaseTransport):
@@ -70,7 +99,10 @@ class _Transport(httpx2.AsyncBaseTransport):
             raise httpx2.ConnectError(str(error) or type(error).__name__) from error
         attempt.accepted = 200 <= response.status < 300
         return httpx2.Response(
-            response.status, headers=response.raw_headers, stream=_Body(response, attempt)
+            response.status,
+            headers=response.raw_headers,
+            stream=_Body(response, attempt),
+            request=request,
         )
 
     def _open_session(self) -> aiohttp.ClientSession:

@@ -1,6 +1,5 @@
 """`provider: agent-studio`: an Algolia Agent Studio agent, read from its AI SDK 5 stream."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
@@ -10,9 +9,9 @@ import httpx2
 from harness.completion import ErrorClass
 from harness.providers.adapters.base import ended_early, json_bytes, with_params
 from harness.providers.attempt import Attempt, checked_usage, with_reasoning
-from harness.providers.error_table import classify
 from harness.providers.faults import ModelFault, ModelStopped, Transient
 from harness.providers.spec import ModelSpec
+from harness.providers.sse import read_events
 from harness.providers.types import Json
 from harness.trace import DISPLAY_TOOL
 from harness.usage import Usage
@@ -53,9 +52,7 @@ class AgentStudio:
             "POST", self._url, params=_QUERY, content=body, headers=self._headers
         ) as response:
             await raise_for_status(response)
-            async for event in httpx2.EventSource(response):
-                if event.data and event.data != "[DONE]":
-                    reader.read(json.loads(event.data))
+            await read_events(response, reader.read)
         return reader.report()
 
 
@@ -78,8 +75,6 @@ class _Reader:
             self._calls.setdefault(event["toolCallId"], {"step": self._step}).update(event)
         elif kind == "start-step":
             self._step += 1
-        elif kind == "error":
-            raise classify(None, event.get("errorText") or event)
         elif kind == "abort":
             raise Transient("Agent Studio aborted the answer")
         elif kind == "data-guardrail-violation":

@@ -41,9 +41,7 @@ class ChatAdapter(OpenAIAdapter):
 
     async def stream(self, body: Json, attempt: Attempt) -> Turn:
         reader = _Reader(attempt)
-        async with await self.events(body) as chunks:
-            async for chunk in chunks:
-                reader.read(chunk)
+        await self.send(body, reader.read)
         return reader.turn()
 
     def whole(self, answer: Json, attempt: Attempt) -> Turn:

@@ -1,7 +1,5 @@
 """Anthropic's Messages API."""
 
-from typing import Any, cast
-
 import anthropic
 import httpx2
 
@@ -19,6 +17,7 @@ from harness.providers.attempt import Attempt, checked_usage
 from harness.providers.error_table import classify
 from harness.providers.faults import Fault, ModelFault
 from harness.providers.spec import ModelSpec
+from harness.providers.sse import read_events
 from harness.providers.types import Json, Request, Stop, ToolRequest, Turn, UserMessage
 from harness.usage import Usage
 
@@ -37,12 +36,12 @@ _FIELDS = {
     "signature_delta": "signature",
     "input_json_delta": "partial_json",
 }
-_Events = anthropic.AsyncStream[object]
 
 
 class MessagesAdapter:
     def __init__(self, spec: ModelSpec, http: httpx2.AsyncClient) -> None:
         self.spec = spec
+        self._url = f"{spec.endpoint}/v1/messages"
         key = key_of(spec)
         with sdk_environment(spec, "ANTHROPIC_"):
             self.sdk = anthropic.AsyncAnthropic(
@@ -79,17 +78,11 @@ class MessagesAdapter:
         return with_params(body, self.spec)
 
     async def stream(self, body: Json, attempt: Attempt) -> Turn:
-        events = await self.sdk.post(
-            "/v1/messages",
-            content=json_bytes(body),
-            cast_to=object,
-            stream=True,
-            stream_cls=_Events,
+        response = await self.sdk.post(
+            self._url, content=json_bytes(body), cast_to=httpx2.Response, stream=True
         )
         reader = _Reader(attempt)
-        async with events:
-            async for event in cast(anthropic.AsyncStream[Any], events):
-                reader.read(event)
+        await read_events(response, reader.read)
         if not reader.is_complete:
             raise ended_early()
         return _turn(list(reader.blocks.values()), reader.stop_reason)

@@ -1,7 +1,7 @@
 """The OpenAI SDK, as both of its protocols use it."""
 
 from abc import ABC, abstractmethod
-from typing import Any, cast
+from collections.abc import Callable
 
 import httpx2
 import openai
@@ -11,10 +11,9 @@ from harness.providers.attempt import Attempt, checked_usage, with_reasoning
 from harness.providers.error_table import classify
 from harness.providers.faults import Fault
 from harness.providers.spec import ModelSpec
+from harness.providers.sse import read_events
 from harness.providers.types import Json, Turn
 from harness.usage import Usage
-
-_Events = openai.AsyncStream[object]
 
 
 class OpenAIAdapter(ABC):
@@ -22,6 +21,7 @@ class OpenAIAdapter(ABC):
 
     def __init__(self, spec: ModelSpec, http: httpx2.AsyncClient) -> None:
         self.spec = spec
+        self._url = f"{spec.endpoint}{self.path}"
         key = key_of(spec)
         with sdk_environment(spec, "OPENAI_"):
             self.sdk = openai.AsyncOpenAI(
@@ -32,18 +32,15 @@ class OpenAIAdapter(ABC):
                 timeout=None,
             )
 
-    async def events(self, body: Json) -> openai.AsyncStream[Any]:
-        """Events as plain dicts, which cost a third less than the SDK's typed ones."""
-        events = await self.sdk.post(
-            self.path, content=json_bytes(body), cast_to=object, stream=True, stream_cls=_Events
+    async def send(self, body: Json, on_event: Callable[[Json], None]) -> None:
+        response = await self.sdk.post(
+            self._url, content=json_bytes(body), cast_to=httpx2.Response, stream=True
         )
-        return cast(openai.AsyncStream[Any], events)
+        await read_events(response, on_event)
 
     def explain(self, error: Exception) -> Fault | None:
         if isinstance(error, openai.APIStatusError):
             return classify(error.status_code, error.body or error.message, error.response.headers)
-        if isinstance(error, openai.APIError) and error.body:
-            return classify(None, error.body)
         return None
 
     @abstractmethod

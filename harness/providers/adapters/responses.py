@@ -42,27 +42,13 @@ class ResponsesAdapter(OpenAIAdapter):
         return with_params(body, self.spec)
 
     async def stream(self, body: Json, attempt: Attempt) -> Turn:
-        items: list[Json] = []
-        text: list[str] = []
-        final = None
-        async with await self.events(body) as events:
-            async for event in events:
-                kind = event.get("type")
-                if kind in _VISIBLE and event["delta"]:
-                    text.append(event["delta"])
-                    attempt.saw_text(event["delta"])
-                elif "delta" in event:
-                    attempt.output_characters += len(event["delta"])
-                elif kind == "response.output_item.done":
-                    items.append(event["item"])
-                elif kind in _TERMINAL:
-                    final = {"status": kind.removeprefix("response.")} | event["response"]
-                elif kind == "error":
-                    raise classify(None, event)
-        if final is None:
+        reader = _Reader(attempt)
+        await self.send(body, reader.read)
+        if reader.final is None:
             raise ended_early()
-        turn = self.whole(final | {"output": items or final.get("output")}, attempt)
-        turn.text = turn.text or "".join(text)
+        output = reader.items or reader.final.get("output")
+        turn = self.whole(reader.final | {"output": output}, attempt)
+        turn.text = turn.text or "".join(reader.text)
         return turn
 
     def whole(self, answer: Json, attempt: Attempt) -> Turn:
@@ -80,6 +66,27 @@ class ResponsesAdapter(OpenAIAdapter):
                 call["arguments"] = "{}"
         texts = (_text(item) for item in items if item["type"] == "message")
         return Turn("\n".join(filter(None, texts)), requests, stop, items)
+
+
+class _Reader:
+    def __init__(self, attempt: Attempt) -> None:
+        self.items: list[Json] = []
+        self.text: list[str] = []
+        self.final: Json | None = None
+        self._attempt = attempt
+
+    def read(self, event: Json) -> None:
+        kind = event.get("type")
+        if kind in _VISIBLE and event["delta"]:
+            self.text.append(event["delta"])
+            self._attempt.saw_text(event["delta"])
+        elif "delta" in event:
+            self._attempt.output_characters += len(event["delta"])
+        elif kind == "response.output_item.done":
+            # Only here is an item whole: at `.added`, its encrypted reasoning may be partial.
+            self.items.append(event["item"])
+        elif kind in _TERMINAL:
+            self.final = {"status": kind.removeprefix("response.")} | event["response"]
 
 
 def _items(request: Request) -> Iterator[Json]:

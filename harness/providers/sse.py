@@ -1,0 +1,42 @@
+"""Server-sent JSON events, a network read at a time.
+
+The SDKs' decoders take each line through several layers of Python, which was a third of the CPU
+of a whole run. Here one call parses all the events that arrived together.
+"""
+
+import json
+from collections.abc import Callable
+
+import httpx2
+
+from harness.providers.error_table import classify
+from harness.providers.types import Json
+
+
+async def read_events(response: httpx2.Response, on_event: Callable[[Json], None]) -> None:
+    """Read the response to its end and close it. An error event is raised as its fault."""
+    unfinished = b""
+    try:
+        async for chunk in response.aiter_bytes():
+            # Split as bytes: text would also break at U+2028, which JSON strings may hold.
+            *events, unfinished = (unfinished + chunk).replace(b"\r\n", b"\n").split(b"\n\n")
+            _deliver(events, on_event)
+        if unfinished.startswith(b"{"):  # a gateway's error, as plain JSON under HTTP 200
+            raise classify(None, json.loads(unfinished))
+        _deliver([unfinished], on_event)
+    finally:
+        await response.aclose()
+
+
+def _deliver(events: list[bytes], on_event: Callable[[Json], None]) -> None:
+    payloads = [data for data in map(_data, events) if data and data != b"[DONE]"]
+    for event in json.loads(b"[%b]" % b",".join(payloads)) if payloads else ():
+        if event.get("error") or event.get("type") == "error":
+            raise classify(None, event)
+        on_event(event)
+
+
+def _data(event: bytes) -> bytes:
+    if event.startswith(b"data:") and b"\n" not in event:
+        return event[5:].strip()
+    return b"".join([line[5:] for line in event.split(b"\n") if line.startswith(b"data:")]).strip()
