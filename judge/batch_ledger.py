@@ -5,7 +5,7 @@ whether it arrived, so nothing is ever submitted twice.
 """
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from harness.clock import now
@@ -53,6 +53,10 @@ def open_jobs(experiment: Experiment) -> list[Job]:
     ]
 
 
+def job_ids(experiment: Experiment) -> list[str]:
+    return [row[0] for row in experiment.rows("SELECT job_id FROM batches WHERE job_id NOT NULL")]
+
+
 def begin_job(
     experiment: Experiment, judge: str, requests: dict[str, Asked], estimate_usd: float
 ) -> Job:
@@ -61,9 +65,8 @@ def begin_job(
     return job
 
 
-def confirm_job(experiment: Experiment, job: Job, job_id: str) -> Job:
+def confirm_job(experiment: Experiment, job: Job, job_id: str) -> None:
     _record(experiment, job, "submitted", job_id=job_id)
-    return replace(job, job_id=job_id)
 
 
 def close_job(experiment: Experiment, job: Job) -> None:

@@ -49,7 +49,7 @@ def choose_panel(
     named = options.judges or _last_named(own, configured, "named")
     if stored and not own and not options.judges:
         named = _free_judges(experiment, stored)
-    specs = {name: _judge_spec(name, config) for name in named if name != RULES}
+    specs = {name: judge_spec(name, config) for name in named if name != RULES}
     # `rules` runs once, which says nothing of how often an LLM judge should.
     runs = _last_named(own if own and own.named != (RULES,) else None, configured, "runs")
     method = {key: getattr(settings, key) for key in _METHOD}
@@ -131,7 +131,7 @@ def _last_named(stored: Panel | None, configured: Mapping[str, Any], key: str) -
     return getattr(stored, key)
 
 
-def _judge_spec(name: str, config: Config) -> ModelSpec:
+def judge_spec(name: str, config: Config) -> ModelSpec:
     if name not in config.models and "/" not in name:
         raise BenchError(
             f"There is no judge named '{name}'.{did_you_mean(name, [RULES, *config.models])} "

@@ -8,12 +8,13 @@ from harness.config.judge import HealthLimits
 from judge.grid import Grid
 from judge.panel import Panel
 from metrics.stats.agreement import cohen_kappa, mean_of_others
+from metrics.stats.intervals import Interval
 
 
 class Agreement(NamedTuple):
     traces: int
     share: float | None
-    kappa: float | None
+    kappa: Interval | None
 
 
 def agreement_with_rest(grid: Grid, judge: str, rest: list[str], fewest: int = 1) -> Agreement:
@@ -59,6 +60,6 @@ def _breach(
     if asked >= limits.min_traces and (share := float(np.nanmean(unusable))) > limits.max_unusable:
         return -1 - share, f"{share:.0%} of its {asked:,} verdicts were unusable"
     traces, _, kappa = agreement_with_rest(grid, judge, kept, fewest=2)
-    if traces >= limits.min_traces and kappa is not None and kappa < limits.min_kappa:
-        return kappa, f"its kappa with the other judges is {kappa:.2f} on {traces:,} traces"
+    if traces >= limits.min_traces and kappa and kappa.mean < limits.min_kappa:
+        return kappa.mean, f"its kappa with the others is {kappa.mean:.2f} on {traces:,} traces"
     return None

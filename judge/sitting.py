@@ -13,6 +13,7 @@ from harness.providers.spec import ModelSpec
 from harness.providers.types import Request, UserMessage
 from harness.store.completions import add_charge
 from harness.usage import Charge, Usage
+from judge.batch_ledger import Job, open_jobs
 from judge.cells import Docket, JudgedCell
 from judge.hearing import Hearing
 from judge.judgments import Judgment, Refused, parse_facts
@@ -66,8 +67,12 @@ class Sitting:
     def judge(self) -> str:
         return self.spec.name
 
+    def open_jobs(self) -> list[Job]:
+        return [job for job in open_jobs(self.docket.experiment) if job.judge == self.judge]
+
     def has_calls_to_make(self) -> bool:
-        return any(hearing.wanted for hearings in self._owed() for hearing in hearings)
+        wanted = (hearing.wanted for hearings in self._owed() for hearing in hearings)
+        return bool(self.open_jobs()) or any(wanted)
 
     def reuse_stored_judgments(self) -> None:
         """Give every verdict that needs no call."""

@@ -1,5 +1,6 @@
 """The judging stage: score whatever lacks a score under the current metrics and panel."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -44,7 +45,10 @@ def judge_experiment(
             for judge, tally in tallies.items()
             if judge in specs
         ]
-        calling = _those_with_calls(experiment, sittings, options)
+        # Stored judgments may settle all of a judge's work, and then it needs no key.
+        calling = [sitting for sitting in sittings if sitting.has_calls_to_make()]
+        for sitting in calling:
+            _check_callable(sitting.spec, options)
         budget = Budget(options.budget_usd, _spent(experiment))
         save_choice(experiment, panel, specs)
         try:
@@ -58,7 +62,7 @@ def judge_experiment(
                 # Imported here: the HTTP stack takes longer to load than `rules` takes to run.
                 from judge.calling import call_judges
 
-                call_judges(calling, config, options, budget)
+                asyncio.run(call_judges(calling, config, options, budget))
         finally:  # what was paid for counts, even after Ctrl-C
             panel, standing = settle(experiment, panel, config.judge.health)
         restatement = None if standing.unasked else finish_restatement(experiment, panel)
@@ -81,28 +85,18 @@ def _check_there_is_work(experiment: Experiment, from_table: bool) -> None:
 
 
 def _start_tallies(docket: Docket, options: JudgeOptions, progress: Progress) -> dict[str, Tally]:
-    """One for each judge that has verdicts to give."""
+    """One for each judge that has verdicts to give, or a batch job to collect."""
     due: Counter[str] = Counter()
     owed: Counter[str] = Counter()
     for cell in docket.cells():
         due.update(cell.graders)
         owed.update(judge for judge in cell.graders if cell.needs(judge, options.retry_long))
+    waiting = {job.judge for job in open_jobs(docket.experiment)}
     return {
         judge: progress.start(f"judge {judge}", due[judge], resumed=due[judge] - owed[judge])
         for judge in (*docket.panel.judges, CODE)
-        if owed[judge] and not docket.panel.from_table
+        if (owed[judge] or judge in waiting) and not docket.panel.from_table
     }
-
-
-def _those_with_calls(
-    experiment: Experiment, sittings: list[Sitting], options: JudgeOptions
-) -> list[Sitting]:
-    """Only they need a key and a price: stored judgments may settle all of another's work."""
-    waiting = {job.judge for job in open_jobs(experiment)}
-    calling = [each for each in sittings if each.judge in waiting or each.has_calls_to_make()]
-    for sitting in calling:
-        _check_callable(sitting.spec, options)
-    return calling
 
 
 def _check_callable(spec: ModelSpec, options: JudgeOptions) -> None:

@@ -5,18 +5,23 @@ A table has a row for each item and a column for each rater, with NaN where one 
 
 import numpy as np
 
-from metrics.stats.intervals import Floats, Indexes
+from metrics.stats.intervals import Floats, Indexes, Interval, wilson
 
 
-def cohen_kappa(first: Floats, second: Floats) -> float | None:
-    """Each distinct value is a category. None when chance alone would give full agreement."""
+def cohen_kappa(first: Floats, second: Floats) -> Interval | None:
+    """Each distinct value is a category. None when chance alone would give full agreement.
+
+    The interval is Wilson's for the share that agree, with the share due to chance held fixed.
+    """
     values, codes = np.unique(np.concatenate([first, second]), return_inverse=True)
     if len(values) < 2:
         return None
     mine, theirs = np.split(codes, 2)
     counts = [np.bincount(rater, minlength=len(values)) for rater in (mine, theirs)]
     by_chance = counts[0] @ counts[1] / len(mine) ** 2
-    return float((np.mean(mine == theirs) - by_chance) / (1 - by_chance))
+    agreeing = wilson(float(np.mean(mine == theirs)), len(mine))
+    kappa = Interval(*(float((share - by_chance) / (1 - by_chance)) for share in agreeing))
+    return kappa.clipped(-1, 1)
 
 
 def krippendorff_alpha(table: Floats) -> float | None:

@@ -1,11 +1,13 @@
 """`bench judge` and `bench judges`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from tools.cli import output
 from tools.cli.options import (
+    INSPECT,
     STAGES,
     AsJson,
     BudgetUsd,
@@ -75,3 +77,53 @@ def judge(
     output.report(report.to_json(), as_json, lambda _: print_judged(report))
     if unfinished := report.why_unfinished():
         raise WorkRemains(unfinished)
+
+
+@app.command("judges", rich_help_panel=INSPECT)
+def review(
+    context: typer.Context,
+    experiment: ExperimentName,
+    sample: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Write a blind sheet of N traces to label."),
+    ] = None,
+    sheet: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="The sheet. Default: results/NAME.labels.csv."
+        ),
+    ] = None,
+    labels: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Store people's labels, and calibrate against them."),
+    ] = None,
+    scale: Annotated[
+        str | None,
+        typer.Option(metavar="LOW-HIGH", help="The range of the labels' scores. Default: 0-1."),
+    ] = None,
+    diff: Annotated[
+        str | None,
+        typer.Option(metavar="A,B", help="List the verdicts on which two judges differ."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check the judges: their health, how they match people's labels, and where two differ."""
+    from harness.errors import BenchError
+    from judge.review import compare_judges, review_judges, sample_for_labels
+    from tools.cli.render.judge_review import print_dispute, print_review, print_sample
+
+    if sum(option is not None for option in (sample, labels, diff)) > 1:
+        raise BenchError("Give only one of --sample, --labels and --diff.")
+    if (sheet and not sample) or (scale and not labels):
+        raise BenchError("--output goes with --sample, and --scale with --labels.")
+    workspace = workspace_of(context)
+    if sample:
+        output.report(
+            sample_for_labels(workspace, experiment, sample, sheet), as_json, print_sample
+        )
+    elif diff is not None:
+        output.report(
+            compare_judges(workspace, experiment, name_list(diff)), as_json, print_dispute
+        )
+    else:
+        output.report(review_judges(workspace, experiment, labels, scale), as_json, print_review)

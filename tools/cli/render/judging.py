@@ -7,6 +7,7 @@ from typing import Any
 
 from judge.report import JudgeLine, JudgeReport
 from tools.cli.output import dollars, print_table, say
+from tools.cli.render.sheet import points
 
 _REASONS_SHOWN = 5
 
@@ -42,11 +43,6 @@ def print_judged(report: JudgeReport) -> None:
         say(f"Next: bench aggregate {report.experiment}")
 
 
-def points(share: float | None, signed: bool = False) -> str | None:
-    """A share out of 100."""
-    return None if share is None else f"{round(100 * share, 1) + 0.0:{'+' if signed else ''}.1f}"
-
-
 def _note(line: JudgeLine) -> str:
     if line.dropped or line.stopped:
         return "dropped" if line.dropped else "stopped"
@@ -78,4 +74,4 @@ def _print_restatement(restatement: Mapping[str, Any]) -> None:
 
 
 def _moved(move: Mapping[str, Any]) -> str | None:
-    return None if move["before"] is None else points(move["after"] - move["before"], signed=True)
+    return None if move["before"] is None else points(move["after"] - move["before"], sign="+")

@@ -1,0 +1,174 @@
+"""What `bench judges` prints."""
+
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+from metrics.stats.prediction_powered import FEWEST_LABELS
+from tools.cli.output import dollars, print_table, say
+from tools.cli.render.sheet import points, with_interval
+
+Row = Mapping[str, Any]
+
+_DIFFERENCES_SHOWN = 25
+_EXPLAINED = 3
+
+
+def print_review(review: Row) -> None:
+    if review["judges"]:
+        _print_health(review)
+    else:
+        say("The imported table has no `judge` column, so there is no panel to examine.")
+    say()
+    if review["calibration"]:
+        _print_calibration(review["calibration"])
+    else:
+        say("Uncalibrated: no scored trace has a person's label.")
+        say(f"Next: bench judges {review['experiment']} --sample 200, then --labels FILE")
+
+
+def print_sample(sheet: Row) -> None:
+    say(f"Wrote {sheet['rows']:,} traces to {sheet['path']}, with no model names and no verdicts.")
+    say("In each row, fill in `score` (0 to 1), `passed` (yes or no), or both.")
+    if sheet["fewest_per_model"] < FEWEST_LABELS:
+        say(f"A model's mean is corrected only once it has {FEWEST_LABELS} labels. Sample more.")
+    say(f"Next: bench judges {sheet['experiment']} --labels {shlex.quote(sheet['path'])}")
+
+
+def print_dispute(dispute: Row) -> None:
+    first, second = dispute["judges"]
+    say(
+        f"{first} and {second} differ on {dispute['differing']:,} of the {dispute['compared']:,} "
+        f"traces that both scored, and on the pass in {dispute['passes_differing']:,}."
+    )
+    if dispute["across_metric_versions"]:
+        say(f"{dispute['across_metric_versions']:,} were scored under different metric versions.")
+    if not dispute["differing"]:
+        return
+    for title, key in (("By channel", "by_channel"), ("By metric", "by_metric")):
+        say(f"{title}: {', '.join(f'{name} {count:,}' for name, count in dispute[key].items())}")
+    say()
+    columns = ["Model", "Traces", "Differing", first, second]
+    rows = [
+        [row["model"], row["compared"], row["differing"], *map(points, row["means"])]
+        for row in dispute["models"]
+    ]
+    print_table(columns, rows, "Mean verdict", numeric=columns[1:])
+    say()
+    _print_differences(dispute)
+
+
+def _print_differences(dispute: Row) -> None:
+    shown = dispute["differences"][:_DIFFERENCES_SHOWN]
+    rows = [
+        [
+            *(each[key] for key in ("case", "model", "run")),
+            *map(_verdict, each["verdicts"]),
+            ", ".join(each["channels"]),
+            ", ".join(each["axes"]),
+        ]
+        for each in shown
+    ]
+    columns = ["Case", "Model", "Run", *dispute["judges"], "Channel", "Axes"]
+    print_table(columns, rows, "Largest differences", numeric=["Run"])
+    for each in shown[:_EXPLAINED]:
+        say(f"\n{each['case']}, {each['model']}")
+        for verdict in each["verdicts"]:
+            lines = filter(None, [verdict["reasoning"], *verdict["workings"]])
+            say(f"  {verdict['judge']}: {' '.join(lines) or _verdict(verdict)}")
+    say("\n--json lists every difference, with each judge's facts and reasoning.")
+    say(f"Next: bench trace {dispute['experiment']} {shlex.quote(shown[0]['case'])}")
+
+
+def _verdict(verdict: Row) -> str:
+    return f"{points(verdict['score'])} {'pass' if verdict['passed'] else 'fail'}"
+
+
+def _print_health(review: Row) -> None:
+    columns = ["Judge", "Verdicts", "Mean", "Agrees", "Kappa", "Unusable", "Flips", "Drift"]
+    columns += ["Own family", "Spend", "Status"]
+    rows = [
+        [
+            row["judge"],
+            f"{row['verdicts']:,}",
+            points(row["mean"]),
+            _percent(row["agreement"]),
+            _kappa(row["kappa"]),
+            *(_percent(_mean(row[key])) for key in ("unusable", "flip_rate")),
+            *(points(_mean(row[key]), sign="+") for key in ("drift", "own_family")),
+            None if row["spend_usd"] is None else dollars(row["spend_usd"]),
+            "dropped" if row["dropped"] else "counts",
+        ]
+        for row in review["judges"]
+    ]
+    print_table(columns, rows, f"{review['experiment']}: judge health", numeric=columns[1:-1])
+    say("Agrees and Kappa are on the pass, against the others' majority. --json has intervals.")
+    score, passed = (review["alpha"][key] for key in ("score", "passed"))
+    if score is not None:
+        on_passes = "" if passed is None else f", {passed:.3f} on passes"
+        say(f"Krippendorff's alpha: {score:.3f} on scores{on_passes}.")
+    _print_offsets(review)
+    for row in review["judges"]:
+        if row["dropped"]:
+            say(f"Judge {row['judge']} was dropped: {row['dropped']}.")
+    for alert in review["alerts"]:
+        say(f"Alert: {alert}")
+
+
+def _print_offsets(review: Row) -> None:
+    corrected = [row for row in review["judges"] if row["offsets"]]
+    if corrected:
+        metrics = list(corrected[0]["offsets"])
+        rows = [
+            [row["judge"], *(points(row["offsets"][metric], sign="+") for metric in metrics)]
+            for row in corrected
+        ]
+        say()
+        title = f"Points above the panel, taken off before averaging ({review['strictness']})"
+        print_table(["Judge", *metrics], rows, title, numeric=metrics)
+
+
+def _print_calibration(calibration: Row) -> None:
+    judges = calibration["judges"]
+    panel = [{"judge": "(the panel)"} | calibration["panel"]] if len(judges) != 1 else []
+    columns = ["Judge", "Labels", "Kappa, pass", "Kappa, grades", "False pass %", "False fail %"]
+    rows = [
+        [
+            row["judge"],
+            f"{row['n']:,}",
+            *(_kappa(row[key]) for key in ("kappa", "kappa_grades")),
+            *(with_interval(row[key]) for key in ("false_pass_rate", "false_fail_rate")),
+        ]
+        for row in (*judges, *panel)
+    ]
+    print_table(columns, rows, "Against people's labels", numeric=columns[1:])
+    say()
+    columns = ["Model", "Labels", "Judged", "Corrected", "Judged pass %", "Corrected pass %"]
+    rows = [
+        [
+            row["model"],
+            f"{row['labels']:,}",
+            points(row["judged"]),
+            with_interval(row["corrected"]),
+            points(row["judged_pass_rate"]),
+            with_interval(row["corrected_pass_rate"]),
+        ]
+        for row in calibration["models"]
+    ]
+    title = f"Corrected by the labels, on {', '.join(calibration['metrics']) or 'no public metric'}"
+    print_table(columns, rows, title, numeric=columns[1:])
+    say(
+        f"A correction needs {FEWEST_LABELS} or more labels on a random sample of a model's traces."
+    )
+
+
+def _mean(figure: Row | None) -> float | None:
+    return None if figure is None else float(figure["mean"])
+
+
+def _percent(share: float | None) -> str | None:
+    return None if share is None else f"{share:.1%}"
+
+
+def _kappa(figure: Row | None) -> str | None:
+    return None if figure is None else f"{figure['mean']:.4f}"
