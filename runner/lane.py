@@ -40,6 +40,7 @@ class Crew:
     progress: Progress
     concurrency: int
     backoff: Backoff
+    preflight: bool
     lanes: list["Lane"] = field(default_factory=list)
     starting: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -65,7 +66,8 @@ class Lane:
         self._is_advancing = True
 
     async def run(self) -> None:
-        await self._preflight()
+        if self._crew.preflight:
+            await self._preflight()
         await self._try_all(Standing.INFRA, Standing.UNTRIED)
         self._first_pass_ended.set()
         await self._sweep()

@@ -42,7 +42,7 @@ def run_experiment(workspace: Workspace, options: RunOptions, progress: Progress
         if drift:
             progress.warn(f"Drift affects {len(drift['affected_cases']):,} cases, as allowed.")
         charge_for_lost_calls(experiment)
-        return _fill(setup, experiment, progress)
+        return _fill(setup, experiment, progress, options.preflight)
 
 
 def estimate_experiment(workspace: Workspace, options: RunOptions, progress: Progress) -> Estimate:
@@ -84,7 +84,7 @@ def _created(path: Path, stack: ExitStack) -> Experiment:
     return experiment
 
 
-def _fill(setup: Setup, experiment: Experiment, progress: Progress) -> RunReport:
+def _fill(setup: Setup, experiment: Experiment, progress: Progress, preflight: bool) -> RunReport:
     spent = spent_by_model(experiment, judging=False)
     budget = Budget(setup.matrix.budget, sum(spent.values()))
     if budget.limit_usd is not None:
@@ -95,7 +95,8 @@ def _fill(setup: Setup, experiment: Experiment, progress: Progress) -> RunReport
         tally = progress.start(name, len(sheet), resumed=len(sheet) - sheet.remaining)
         tally.errors = sum(sheet.errors().values())
         tally.spend_usd = spent.get(name, 0.0)
-    crew = Crew(Recorder(experiment), budget, progress, setup.matrix.concurrency, setup.run.backoff)
+    concurrency, backoff = setup.matrix.concurrency, setup.run.backoff
+    crew = Crew(Recorder(experiment), budget, progress, concurrency, backoff, preflight)
     try:
         asyncio.run(run_lanes(setup, crew))
     except ExceptionGroup as failures:

@@ -23,6 +23,8 @@ class RunOptions:
     shard: Shard | None = None
     instructions: Path | None = None
     allow_drift: bool = False
+    # A caller that runs in many rounds needs to pay for only the first preflight.
+    preflight: bool = True
     # These narrow one call, and leave the stored matrix as it would be without them.
     only_cases: Collection[str] | None = None
     only_models: Collection[str] | None = None

@@ -1,8 +1,10 @@
 """The `bench` command: global options, and expected errors turned into exit codes."""
 
 import errno
+import gc
+import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -26,19 +28,18 @@ from tools.cli.commands import (
     run,
     status,
 )
+from tools.cli.overview import commands, overview
 
-app = typer.Typer(
-    help="Which LLM should run your product-search agent, at what cost, and how sure that is.",
-    no_args_is_help=True,
-    add_completion=False,
-    # A traceback that shows local variables could show a key.
-    pretty_exceptions_enable=False,
-)
-for family in (
+INTERRUPTED = 130
+_FAMILIES = (
     *(demo, init, generate, run, judge, aggregate, status, merge),
     *(decide, audit, release, board, bundles, ratings),
-):
-    app.add_typer(family.app)
+)
+_GLOBAL_OPTIONS = {
+    "-C DIR": "The folder that holds config/, datasets/ and results/.",
+    "--version": "Show the version.",
+    "--help": "Show this, or after a command, its options.",
+}
 
 
 def _show_version(wanted: bool) -> None:
@@ -49,27 +50,59 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def choose_workspace(
     context: typer.Context,
     directory: Annotated[
         Path,
-        typer.Option(
-            "-C", metavar="DIR", help="The folder that holds config/, datasets/ and results/."
-        ),
+        typer.Option("-C", metavar="DIR", help=_GLOBAL_OPTIONS["-C DIR"]),
     ] = Path(),
     version: Annotated[
         bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+        typer.Option(
+            "--version", callback=_show_version, is_eager=True, help=_GLOBAL_OPTIONS["--version"]
+        ),
     ] = False,
 ) -> None:
     context.obj = directory
 
 
+def _app_of(families: Iterable[typer.Typer]) -> typer.Typer:
+    built = typer.Typer(
+        help="Which LLM should run your product-search agent, at what cost, and how sure that is.",
+        callback=choose_workspace,
+        add_completion=False,
+        # A traceback that shows local variables could show a key.
+        pretty_exceptions_enable=False,
+    )
+    for family in families:
+        built.add_typer(family)
+    return built
+
+
+app = _app_of(family.app for family in _FAMILIES)
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    """Typer builds every command that it is given, so it gets only the family that is named."""
+    rest = arguments[2:] if len(arguments) > 1 and arguments[0] == "-C" else arguments
+    if not rest or rest[0] in ("--help", "-h"):
+        output.say(overview(app, _GLOBAL_OPTIONS))
+        return 0 if rest else BenchError.exit_code
+    named = [
+        family.app
+        for family in _FAMILIES
+        if any(name == rest[0] for _, name, _ in commands(family.app))
+    ]
+    (_app_of(named) if named else app)(args=arguments, prog_name="bench")
+    return 0
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
     try:
-        app(args=arguments, prog_name="bench")
+        return _dispatch(sys.argv[1:] if arguments is None else arguments)
+    except KeyboardInterrupt:
+        return INTERRUPTED
     except SystemExit as stop:
         return int(stop.code or 0)
     except BenchError as error:
@@ -83,8 +116,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise
         output.complain(f"{error.filename}: {error.strerror}.")
         return BenchError.exit_code
-    return 0
 
 
 def entry_point() -> None:
-    sys.exit(main())
+    # The default thresholds spend a tenth of start-up looking for garbage among new modules.
+    gc.set_threshold(50_000, 20, 20)
+    code = main()
+    if code == INTERRUPTED:
+        output.complain("Interrupted. Whatever was finished is saved.")
+        # Every file is closed by now. A normal exit would wait for threads stuck on a network.
+        os._exit(code)
+    # Freeing every object one by one, as a normal exit does, takes a while after an SDK's import.
+    gc.freeze()
+    sys.exit(code)
