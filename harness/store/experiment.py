@@ -7,10 +7,11 @@ the whole file, which is how a pin freezes its rows.
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 from sqlite_utils import Database
 
@@ -33,6 +34,12 @@ class Experiment:
         self.name = path.stem
         self.db = db
         self._last_row = self._newest_row()
+        self._cursors: WeakSet[sqlite3.Cursor] = WeakSet()
+
+    def close(self) -> None:
+        """A half-read cursor would keep the file open, and its WAL on disk."""
+        for cursor in self._cursors:
+            cursor.close()
 
     @property
     def last_row(self) -> int:
@@ -41,6 +48,7 @@ class Experiment:
     def rows(self, sql: str, parameters: Parameters = ()) -> Iterator[sqlite3.Row]:
         cursor = self.db.conn.cursor()
         cursor.row_factory = sqlite3.Row
+        self._cursors.add(cursor)
         return iter(cursor.execute(sql, parameters))
 
     def value(self, sql: str, parameters: Parameters = ()) -> Any:
@@ -157,8 +165,8 @@ def existing_experiment(workspace: Workspace, name: str) -> Path:
 @contextmanager
 def write_experiment(path: Path) -> Iterator[Experiment]:
     """Open the file as its one writer, creating it if need be."""
-    with open_for_writing(path, EXPERIMENT_FORMAT) as db:
-        yield Experiment(path, db)
+    with open_for_writing(path, EXPERIMENT_FORMAT) as db, closing(Experiment(path, db)) as opened:
+        yield opened
 
 
 @contextmanager
@@ -175,7 +183,8 @@ def read_experiment(path: Path, through_row: int | None = None) -> Iterator[Expe
             for name, select in VIEWS.items():
                 db.execute(f"CREATE TEMP VIEW {name} AS {select}")
         db.execute("PRAGMA query_only = ON")
-        yield Experiment(path, db)
+        with closing(Experiment(path, db)) as opened:
+            yield opened
 
 
 @cache

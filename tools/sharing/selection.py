@@ -75,11 +75,26 @@ def _setting(key: str, value: Any, model: str | None, traces: bool) -> Any:
         return None
     if model is not None and key == "matrix":
         return value | {"models": [model]}
+    if model is not None and key == "panel":
+        return _without_rivals(value, model)
     if not traces and key in _PUBLIC_SETTING_KEYS:
         value = _only(value, _PUBLIC_SETTING_KEYS[key])
         if value.get("funnel"):
             value["funnel"] = _only(value["funnel"], _PUBLIC_FUNNEL_KEYS)
     return value
+
+
+def _without_rivals(panel: Row, model: str) -> Row:
+    """That there were others matters to the panel's corrections. Who they were doesn't."""
+
+    def masked(names: list[str]) -> list[str]:
+        return sorted({name if name == model else "(another model)" for name in names})
+
+    kin = {
+        judge: ties | {key: masked(ties[key]) for key in ("itself", "family")}
+        for judge, ties in panel.get("kin", {}).items()
+    }
+    return panel | {"models": masked(panel.get("models", [])), "kin": kin}
 
 
 def _blank_case(row: Row, group_aliases: dict[str, str]) -> Row:
