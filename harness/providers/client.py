@@ -15,7 +15,8 @@ from harness.providers.adapters.base import Adapter
 from harness.providers.caller import Caller, Explain, OnCharge
 from harness.providers.faults import BadRequest
 from harness.providers.limits import Account
-from harness.providers.registry import PROVIDERS
+from harness.providers.ollama import ContextWindow
+from harness.providers.registry import OLLAMA, PROVIDERS
 from harness.providers.spec import ModelSpec
 from harness.providers.structured import LOOSER, bare_json, is_about_the_format, prepared
 from harness.providers.transport import http_client
@@ -23,7 +24,8 @@ from harness.providers.types import Request, Turn
 
 
 class Client:
-    def __init__(self, adapter: Adapter, caller: Caller) -> None:
+    def __init__(self, adapter: Adapter, caller: Caller, window: ContextWindow | None) -> None:
+        self._window = window
         self.spec = caller.spec
         self.adapter = adapter
         self.caller = caller
@@ -49,6 +51,8 @@ class Client:
             if self.structured_output == mode:  # unless a request beside this one got here first
                 self.structured_output = LOOSER[mode]
             return await self.complete(request, on_charge=on_charge, tally=tally)
+        if self._window:
+            await self._window.check(request, turn)
         if request.schema:
             turn.text = bare_json(turn.text)
         return turn
@@ -78,7 +82,8 @@ class Clients:
                 )
             http = self.connect(spec)
             adapter = pkgutil.resolve_name(PROVIDERS[spec.provider].adapter)(spec, http)
-            self._clients[spec.name] = Client(adapter, self.caller(spec, adapter.explain))
+            window = ContextWindow(spec, http) if spec.service == OLLAMA else None
+            self._clients[spec.name] = Client(adapter, self.caller(spec, adapter.explain), window)
         return self._clients[spec.name]
 
     def connect(self, spec: ModelSpec) -> httpx2.AsyncClient:

@@ -83,7 +83,7 @@ def classify(status: int | None, body: Any, headers: Mapping[str, str] | None = 
     if _BLOCKED.search(words):
         return ModelFault(ErrorClass.FILTERED, said)
     if status in (401, 403) or _KEY.search(words):
-        return ModelStopped(f"The key was refused. Check it, and `api_key_env` ({said})")
+        return ModelStopped(f"The key was refused, or none was sent. Check `api_key_env` ({said})")
     if status in (404, 405) or _UNKNOWN_MODEL.search(words):
         return NotFound(f"The model was not found. Check its id and `base_url` ({said})")
     if status >= 500 or status in (408, 409, 499) or headers.get("x-should-retry") == "true":

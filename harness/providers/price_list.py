@@ -28,17 +28,25 @@ class Listing(NamedTuple):
     model: "ModelInfo"
 
 
+def price_list_at(url: str) -> str | None:
+    from genai_prices.data_snapshot import get_snapshot
+
+    try:
+        return get_snapshot().find_provider(None, None, url).id
+    except LookupError:
+        return None
+
+
 @cache
 def find_listing(price_list: str | None, model: str) -> Listing | None:
-    """`price_list` is a provider's id in genai-prices, or the URL of its API."""
+    """`price_list` is a provider's id in genai-prices."""
     if price_list is None:
         return None
     from genai_prices.data_snapshot import get_snapshot
 
-    provider_id, url = (None, price_list) if "://" in price_list else (price_list, None)
     name = model.lower().removeprefix("models/")
     try:
-        listing = Listing(*get_snapshot().find_provider_model(name, None, provider_id, url))
+        listing = Listing(*get_snapshot().find_provider_model(name, None, price_list, None))
     except LookupError:
         return None
     return listing if _is_the_same_model(name, listing.model) else None

@@ -7,8 +7,10 @@ from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 from harness.completion import is_baseline
 from harness.config.bench import Config
 from harness.config.model import ModelConfig, Price
+from harness.digest import digest
 from harness.errors import BenchError, did_you_mean
 from harness.providers.access import Access
+from harness.providers.price_list import price_list_at
 from harness.providers.registry import (
     AGENT_PROVIDERS,
     BASELINE,
@@ -73,19 +75,20 @@ def _from_entry(name: str, entry: ModelConfig) -> ModelSpec:
     return _model_spec(name, entry, _vendor_address(usual_vendor), usual_vendor)
 
 
-def _model_spec(name: str, entry: ModelConfig, address: SplitResult, host: str | None) -> ModelSpec:
-    """`host` is the vendor that answers at the address, if it is a known one."""
-    endpoint = _endpoint(address).rstrip("/")
-    vendor = VENDORS[host] if host else None
-    access = _access(entry, address, _key_variables(name, entry, address, host), host)
+def _model_spec(
+    name: str, entry: ModelConfig, address: SplitResult, service: str | None
+) -> ModelSpec:
+    vendor = VENDORS[service] if service else None
+    access = _access(entry, address, _key_variables(name, entry, address, service), service)
     return ModelSpec(
         name=name,
         provider=entry.provider,
         model=entry.model,
-        vendor=entry.vendor or _maker(entry, address, host),
-        endpoint=endpoint,
+        vendor=entry.vendor or _maker(entry, address, service),
+        service=service,
+        url=_url(address).rstrip("/"),
         effort=entry.effort,
-        price=entry.price or (_FREE if host == OLLAMA else None),
+        price=entry.price or (_FREE if service == OLLAMA else None),
         price_list=vendor.price_list if vendor else _price_list(entry, address),
         structured_output=entry.structured_output
         or (vendor.structured_output if vendor else "schema"),
@@ -113,7 +116,8 @@ def _agent_spec(name: str, entry: ModelConfig, where: str) -> ModelSpec:
         provider=entry.provider,
         model=entry.model,
         vendor=entry.vendor or entry.provider,
-        endpoint=_endpoint(address),
+        url=_url(address),
+        agent_address=digest([address.hostname, address.path], 8),
         price=entry.price,
         **_shared_settings(entry, address, access),
     )
@@ -122,6 +126,7 @@ def _agent_spec(name: str, entry: ModelConfig, where: str) -> ModelSpec:
 def _shared_settings(entry: ModelConfig, address: SplitResult, access: Access) -> dict[str, Any]:
     moved_to_access = ("extra_headers", "extra_query")
     return {
+        "endpoint": _origin(address),
         "params": {key: value for key, value in entry.params.items() if key not in moved_to_access},
         "billed_ratio": entry.billed_ratio,
         "account": entry.account or " ".join([_origin(address), *access.key_variables[:1]]),
@@ -132,35 +137,35 @@ def _shared_settings(entry: ModelConfig, address: SplitResult, access: Access) -
 
 
 def _access(
-    entry: ModelConfig, address: SplitResult, key_variables: tuple[str, ...], host: str | None
+    entry: ModelConfig, address: SplitResult, key_variables: tuple[str, ...], service: str | None
 ) -> Access:
     login = (unquote(address.username or ""), unquote(address.password or ""))
     return Access(
         key_variables=key_variables,
         # A proxy or a local server may hold the key itself, or want none.
-        key_required=bool(key_variables and (entry.api_key_env or _is_home(address, host))),
+        key_required=bool(key_variables and (entry.api_key_env or _is_home(address, service))),
         headers=_extra(entry, "extra_headers") | entry.headers,
         query=dict(parse_qsl(address.query)) | _extra(entry, "extra_query"),
         login=login if any(login) else None,
-        sdk_environment=host is not None and host == PROVIDERS[entry.provider].vendor,
+        sdk_environment=service is not None and service == PROVIDERS[entry.provider].vendor,
     )
 
 
 def _key_variables(
-    name: str, entry: ModelConfig, address: SplitResult, host: str | None
+    name: str, entry: ModelConfig, address: SplitResult, service: str | None
 ) -> tuple[str, ...]:
     """A vendor's key goes to its own address or this machine. Anywhere else, config must say so."""
     if entry.api_key_env is not None:
         owners = [each for each in VENDORS if entry.api_key_env in VENDORS[each].key_variables]
-        if owners and host not in owners and host != OLLAMA and _is_home(address, host):
+        if owners and service not in owners and service != OLLAMA and _is_home(address, service):
             raise BenchError(
                 f"config/bench.yaml: models.{name} would send {entry.api_key_env} to "
                 f"{address.hostname}. Name that vendor's own key in `api_key_env`."
             )
         return (entry.api_key_env,) if entry.api_key_env else ()
     usual_vendor = PROVIDERS[entry.provider].vendor
-    if host and (usual_vendor or not entry.base_url):
-        return VENDORS[host].key_variables
+    if service and (usual_vendor or not entry.base_url):
+        return VENDORS[service].key_variables
     if usual_vendor and address.hostname in _LOOPBACK:
         return VENDORS[usual_vendor].key_variables
     return ()
@@ -199,18 +204,18 @@ def _is_home(address: SplitResult, vendor: str | None) -> bool:
     return vendor is not None and address.hostname == urlsplit(VENDORS[vendor].base_url).hostname
 
 
-def _maker(entry: ModelConfig, address: SplitResult, host: str | None) -> str:
-    if host == "openrouter" and "/" in entry.model:
+def _maker(entry: ModelConfig, address: SplitResult, service: str | None) -> str:
+    if service == "openrouter" and "/" in entry.model:
         maker = entry.model.partition("/")[0]
         return _MAKERS_ON_OPENROUTER.get(maker, maker)
-    return host or PROVIDERS[entry.provider].vendor or _origin(address)
+    return service or PROVIDERS[entry.provider].vendor or _origin(address)
 
 
 def _price_list(entry: ModelConfig, address: SplitResult) -> str | None:
-    """For an address of no known vendor: a gateway to the protocol's own, or else a reseller."""
-    if usual_vendor := PROVIDERS[entry.provider].vendor:
-        return VENDORS[usual_vendor].price_list
-    return _endpoint(address) if address.scheme == "https" else None
+    """For an address of no known vendor: a reseller's, or else a gateway to the protocol's own."""
+    usual_vendor = PROVIDERS[entry.provider].vendor
+    reseller = price_list_at(_url(address)) if address.scheme == "https" else None
+    return reseller or (usual_vendor and VENDORS[usual_vendor].price_list)
 
 
 def _extra(entry: ModelConfig, key: str) -> dict[str, str]:
@@ -233,5 +238,5 @@ def _origin(address: SplitResult) -> str:
     return address.netloc.rpartition("@")[2].lower()
 
 
-def _endpoint(address: SplitResult) -> str:
+def _url(address: SplitResult) -> str:
     return f"{address.scheme}://{_origin(address)}{address.path}"

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
-from urllib.parse import urlsplit
 
 from harness.config.model import Price, StructuredOutput
 from harness.providers.access import Access, scrubbed, secrets_in, without_secrets
@@ -11,7 +10,10 @@ from harness.providers.price_list import describe_listing
 from harness.providers.registry import AGENT_PROVIDERS, BASELINE
 from harness.providers.types import Json
 
-_STORED_AS_THEY_ARE = ("name", "provider", "model", "vendor", "endpoint", "effort", "price_list")
+_STORED_AS_THEY_ARE = (
+    *("name", "provider", "model", "vendor", "effort"),
+    *("service", "endpoint", "agent_address", "price_list"),
+)
 
 
 @dataclass(frozen=True)
@@ -21,8 +23,14 @@ class ModelSpec:
     model: str = ""
     # Who makes the model, as far as its name and address tell. A judge's family.
     vendor: str = ""
-    # The base URL, less any login and query.
+    # The vendor that answers at the address, if it is a known one.
+    service: str | None = None
+    # The host and port, which is all of the address that is stored or shown.
     endpoint: str | None = None
+    # The base URL, less any login and query.
+    url: str = field(default="", repr=False)
+    # For a remote agent, a digest of its host and path, since nothing else names it.
+    agent_address: str | None = None
     effort: str | None = None
     params: Mapping[str, Any] = field(default_factory=dict, hash=False)
     # The user's own price. Without one, the model is looked up in `price_list`.
@@ -55,21 +63,18 @@ class ModelSpec:
     def behaviour(self) -> Json:
         """What shapes the answers, and so may not change on resume.
 
-        A model's address, key, caps and price may. An agent's address is all that names it.
+        A model's address, key, caps and price may.
         """
-        settings = {
+        return {
             "provider": self.provider,
             "model": self.model,
             "effort": self.effort,
             "params": without_secrets(self.params),
+            "agent_address": self.agent_address,
         }
-        if self.is_remote_agent:
-            address = urlsplit(self.endpoint or "")
-            settings["agent"] = f"{address.hostname}{address.path}"
-        return settings
 
     def to_json(self) -> Json:
-        """Holds no key, header or login, and not the name of a key's variable."""
+        """Holds no key, header, login or path, and not the name of a key's variable."""
         return {key: getattr(self, key) for key in _STORED_AS_THEY_ARE} | {
             "params": without_secrets(self.params),
             "price": self.price and self.price.model_dump(exclude_none=True),

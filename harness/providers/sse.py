@@ -10,6 +10,7 @@ from collections.abc import Callable
 import httpx2
 
 from harness.providers.error_table import classify
+from harness.providers.faults import Fault, ModelStopped
 from harness.providers.types import Json
 
 
@@ -21,11 +22,17 @@ async def read_events(response: httpx2.Response, on_event: Callable[[Json], None
             # Split as bytes: text would also break at U+2028, which JSON strings may hold.
             *events, unfinished = (unfinished + chunk).replace(b"\r\n", b"\n").split(b"\n\n")
             _deliver(events, on_event)
-        if unfinished.startswith(b"{"):  # a gateway's error, as plain JSON under HTTP 200
-            raise classify(None, json.loads(unfinished))
+        if unfinished.startswith(b"{"):
+            raise _not_a_stream(json.loads(unfinished))
         _deliver([unfinished], on_event)
     finally:
         await response.aclose()
+
+
+def _not_a_stream(body: Json) -> Fault:
+    if body.get("error"):  # a gateway's, under HTTP 200
+        return classify(None, body)
+    return ModelStopped("The server answered in one piece. Turn its streaming on.")
 
 
 def _deliver(events: list[bytes], on_event: Callable[[Json], None]) -> None:

@@ -58,7 +58,7 @@ class _DirectClient(httpx2.AsyncClient):
 
 class _Transport(httpx2.AsyncBaseTransport):
     def __init__(self, spec: ModelSpec) -> None:
-        home = httpx2.URL(spec.endpoint or "")
+        home = httpx2.URL(spec.url)
         self._host = home.host
         self._query = dict(spec.access.query) or None
         self._headers = {

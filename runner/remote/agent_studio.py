@@ -33,7 +33,7 @@ class AgentStudio:
     def __init__(self, spec: ModelSpec, http: httpx2.AsyncClient) -> None:
         self._spec = spec
         self._http = http
-        root = (spec.endpoint or "").rstrip("/").removesuffix("/agent-studio")
+        root = spec.url.rstrip("/").removesuffix("/agent-studio")
         self._url = f"{root}/agent-studio/1/agents/{quote(spec.model, safe='')}/completions"
         self._headers = {"content-type": "application/json"}
         if key := spec.access.key(spec.name):

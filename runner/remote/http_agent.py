@@ -95,7 +95,7 @@ class HttpAgent:
             "params": self._spec.params,
         }
         response = await self._http.post(
-            self._spec.endpoint or "", content=json_bytes(question), headers=self._headers
+            self._spec.url, content=json_bytes(question), headers=self._headers
         )
         await raise_for_status(response)
         answer = _read(json.loads(response.content))

@@ -1,10 +1,15 @@
+import asyncio
 import json
 from base64 import b64encode
+from contextlib import nullcontext
 from dataclasses import replace
 
+import httpx2
 import pytest
 
-from harness.providers.types import Request, Stop, ToolResult, UserMessage
+from harness.providers.faults import ModelFault, ModelStopped
+from harness.providers.sse import read_events
+from harness.providers.types import Request, Stop, ToolRequest, ToolResult, Turn, UserMessage
 from harness.usage import Usage
 from tests.support.llm_server import Answer, Raw
 from tests.support.model_calls import HELLO, PRICE, complete, spec_of, with_clients
@@ -213,3 +218,49 @@ def test_gemini_ignores_keep_alive_comments(server):
     server.queue(Raw([b": keep-alive\n\n", {"candidates": [candidate]}]))
     assert complete(server.entry("google"), HELLO).text == "Hi"
     assert len(server.requests) == 1
+
+
+def test_gemini_gets_a_json_result_as_an_object(server):
+    call = Turn(tool_requests=(ToolRequest("call_0", "search_index", {}),), text="Looking.")
+    result = ToolResult(call.tool_requests[0], '{"hits": [{"in_stock": true, "id": "1"}]}')
+    complete(server.entry("google"), replace(HELLO, messages=[*HELLO.messages, call, result]))
+    assert server.requests[0].body["contents"][2]["parts"][0]["functionResponse"] == {
+        "name": "search_index",
+        "response": {"hits": [{"in_stock": True, "id": "1"}]},
+    }
+
+
+@pytest.mark.parametrize("size", [1, 7, 1000])
+def test_events_are_read_however_the_network_splits_them(size):
+    wire = (
+        ': ping\r\n\r\nevent: x\r\ndata: {"a":\r\ndata: "é\u2028\\n\\n"}\r\n\r\n'
+        'data:{"b": 2}\n\n\ndata: {"c": 3}\n\ndata: [DONE]'
+    ).encode()
+
+    async def reads():
+        for start in range(0, len(wire), size):
+            yield wire[start : start + size]
+
+    events = []
+    asyncio.run(read_events(httpx2.Response(200, content=reads()), events.append))
+    assert events == [{"a": "é\u2028\n\n"}, {"b": 2}, {"c": 3}]
+
+
+def test_a_server_that_will_not_stream_is_paid_only_once(server):
+    server.queue(Raw({"error": {"message": "Busy"}}), Raw({"choices": []}))
+    with pytest.raises(ModelStopped, match="streaming"):
+        complete(server.entry())
+    assert len(server.requests) == 2
+
+
+@pytest.mark.parametrize(
+    ("characters", "counted", "is_cut"),
+    [(14_000, 3500, False), (17_000, 4096, True), (30_000, 900, True)],
+)
+def test_a_prompt_that_ollama_cut_is_an_overflow(server, monkeypatch, characters, counted, is_cut):
+    monkeypatch.setenv("OLLAMA_HOST", server.url)
+    loaded = Raw({"models": [{"name": "fake:latest", "context_length": 4096}]})
+    server.queue(Answer("Hi", usage=Usage(counted, output_tokens=1)), loaded)
+    overflow = pytest.raises(ModelFault, match="cut the prompt to fit 4096 tokens")
+    with overflow if is_cut else nullcontext():
+        assert complete("ollama/fake", Request("", [UserMessage("x" * characters)])).text == "Hi"

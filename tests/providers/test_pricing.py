@@ -82,3 +82,11 @@ def test_unknown_usage_has_a_cost_only_where_everything_is_free():
     assert price_usage(spec_of("baseline/keyword"), None) == 0
     assert price_usage(priced(input=0, output=1), None) is None
     assert price_usage(spec_of("openai/gpt-5-mini"), None) is None
+
+
+def test_a_reseller_has_its_own_prices_and_a_gateway_the_vendors():
+    def list_at(url):
+        return spec_of({"provider": "openai", "model": "fake-1", "base_url": url}).price_list
+
+    assert list_at("https://api.groq.com/openai/v1") == "groq"
+    assert list_at("https://gateway.example/v1") == "openai"

@@ -21,12 +21,12 @@ LOCAL = {"provider": "openai-compatible", "model": "fake-1", "base_url": "http:/
             ("openai-compatible", "anthropic/fake-1", "anthropic", "https://openrouter.ai/api/v1"),
         ),
         ("ollama/fake:1b", ("openai-compatible", "fake:1b", "ollama", "http://127.0.0.1:11434/v1")),
-        ("baseline/keyword", ("baseline", "keyword", "baseline", None)),
+        ("baseline/keyword", ("baseline", "keyword", "baseline", "")),
     ],
 )
 def test_shortcuts_need_no_config(name, expected):
     spec = spec_of(name)
-    assert (spec.provider, spec.model, spec.vendor, spec.endpoint) == expected
+    assert (spec.provider, spec.model, spec.vendor, spec.url) == expected
 
 
 @pytest.mark.parametrize(
@@ -41,18 +41,25 @@ def test_shortcuts_need_no_config(name, expected):
 )
 def test_ollama_host_is_read_as_ollama_reads_it(monkeypatch, host, endpoint):
     monkeypatch.setenv("OLLAMA_HOST", host)
-    assert spec_of("ollama/fake").endpoint == endpoint
+    assert spec_of("ollama/fake").url == endpoint
 
 
 def test_an_entry_outranks_the_shortcut_of_the_same_name():
-    assert spec_of(LOCAL, name="openai/fake-1").endpoint == LOCAL["base_url"]
+    assert spec_of(LOCAL, name="openai/fake-1").url == LOCAL["base_url"]
 
 
 def test_stored_settings_come_back_with_the_same_behaviour_and_price():
     spec = spec_of(LOCAL | {"effort": "low", "params": {"max_tokens": 9}, "price": PRICE})
     stored = ModelSpec.from_json(json.loads(json.dumps(spec.to_json())))
     assert (stored.behaviour(), stored.price) == (spec.behaviour(), spec.price)
-    assert stored.behaviour()["params"] == {"max_tokens": 9}
+    assert (stored.behaviour()["params"], stored.endpoint) == ({"max_tokens": 9}, "127.0.0.1:9")
+
+
+def test_an_agent_is_known_by_its_address_which_is_not_stored():
+    first, second = (spec_of({"provider": "http", "base_url": f"http://box/{p}"}) for p in "xy")
+    assert ModelSpec.from_json(first.to_json()).behaviour() == first.behaviour()
+    assert first.behaviour() != second.behaviour()
+    assert "/x" not in json.dumps(first.to_json())
 
 
 def test_behaviour_follows_what_shapes_answers_and_nothing_else():

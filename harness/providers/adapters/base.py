@@ -68,7 +68,7 @@ def merged(body: Mapping[str, Any], params: Mapping[str, Any]) -> Json:
     return result
 
 
-def parsed_arguments(text: str) -> Json | None:
+def json_object(text: str) -> Json | None:
     try:
         parsed = json.loads(text)
     except (ValueError, RecursionError):

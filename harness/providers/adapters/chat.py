@@ -5,7 +5,7 @@ from typing import Any
 
 from harness.completion import ErrorClass
 from harness.config.model import StructuredOutput
-from harness.providers.adapters.base import SCHEMA_NAME, ended_early, parsed_arguments, with_params
+from harness.providers.adapters.base import SCHEMA_NAME, ended_early, json_object, with_params
 from harness.providers.adapters.openai_sdk import OpenAIAdapter, read_usage
 from harness.providers.attempt import Attempt
 from harness.providers.error_table import classify
@@ -72,6 +72,8 @@ class _Reader:
         attempt = self._attempt
         attempt.resolved_model = chunk.get("model") or attempt.resolved_model
         if usage := chunk.get("usage"):
+            # llama.cpp counts cache reads among its timings.
+            usage.setdefault("prompt_cache_hit_tokens", (chunk.get("timings") or {}).get("cache_n"))
             attempt.usage = read_usage(usage, "prompt", "completion") or attempt.usage
         for choice in chunk.get("choices") or ():
             if choice.get("index"):  # only the first of several candidates is the answer
@@ -135,7 +137,7 @@ class _Reader:
             echo |= {"content": text or None, "tool_calls": self._calls}
         for call in self._calls:
             # Local servers parse the history, and would refuse the model's own broken arguments.
-            if parsed_arguments(call["function"]["arguments"]) is None:
+            if json_object(call["function"]["arguments"]) is None:
                 call["function"]["arguments"] = "{}"
         return Turn(text, requests, Stop.LENGTH if reason == "length" else Stop.END, echo)
 

@@ -11,7 +11,13 @@ from google.genai import errors, types
 from harness.completion import ErrorClass
 from harness.config.model import StructuredOutput
 from harness.errors import BenchError
-from harness.providers.adapters.base import ended_early, key_of, merged, sdk_environment
+from harness.providers.adapters.base import (
+    ended_early,
+    json_object,
+    key_of,
+    merged,
+    sdk_environment,
+)
 from harness.providers.adapters.gemini_wire import mend_response
 from harness.providers.attempt import Attempt, checked_usage
 from harness.providers.error_table import classify
@@ -44,7 +50,7 @@ class GeminiAdapter:
             self._for_streams["http_options"] = {"extra_body": spec.params["extra_body"]}
         http.event_hooks["response"].append(mend_response)
         options = types.HttpOptions(
-            base_url=spec.endpoint,
+            base_url=spec.url,
             # Preview models and the `-latest` aliases are not on v1.
             api_version="v1beta",
             httpx_async_client=http,
@@ -123,7 +129,8 @@ def _contents(request: Request) -> list[types.Content]:
             response = types.FunctionResponse(
                 id=call.id if call.id in given_ids else None,
                 name=call.name,
-                response={"error" if message.is_error else "output": message.content},
+                # As a string, JSON would be escaped, and cost more tokens here than elsewhere.
+                response=json_object(message.content) or {"output": message.content},
             )
             # One turn's results all go in one message.
             earlier = contents.pop().parts if contents[-1].role == "user" else None

@@ -8,8 +8,8 @@ from harness.config.model import StructuredOutput
 from harness.providers.adapters.base import (
     ended_early,
     json_bytes,
+    json_object,
     key_of,
-    parsed_arguments,
     sdk_environment,
     with_params,
 )
@@ -41,12 +41,12 @@ _FIELDS = {
 class MessagesAdapter:
     def __init__(self, spec: ModelSpec, http: httpx2.AsyncClient) -> None:
         self.spec = spec
-        self._url = f"{spec.endpoint}/v1/messages"
+        self._url = f"{spec.url}/v1/messages"
         key = key_of(spec)
         with sdk_environment(spec, "ANTHROPIC_"):
             self.sdk = anthropic.AsyncAnthropic(
                 api_key=key,
-                base_url=spec.endpoint,
+                base_url=spec.url,
                 http_client=http,
                 max_retries=0,
                 timeout=None,
@@ -176,7 +176,7 @@ def _turn(blocks: list[Json], stop_reason: str | None) -> Turn:
     for block in blocks:
         if block["type"] == "tool_use":
             written = block.pop("partial_json", "")
-            block["input"] = parsed_arguments(written) or block.get("input") or {}
+            block["input"] = json_object(written) or block.get("input") or {}
             requests.append(ToolRequest(block["id"], block["name"], written or block["input"]))
     text = "".join(block["text"] for block in blocks if block["type"] == "text")
     # The API can send a blank text block, but refuses to take one back.

@@ -21,12 +21,12 @@ class OpenAIAdapter(ABC):
 
     def __init__(self, spec: ModelSpec, http: httpx2.AsyncClient) -> None:
         self.spec = spec
-        self._url = f"{spec.endpoint}{self.path}"
+        self._url = f"{spec.url}{self.path}"
         key = key_of(spec)
         with sdk_environment(spec, "OPENAI_"):
             self.sdk = openai.AsyncOpenAI(
                 api_key=key,
-                base_url=spec.endpoint,
+                base_url=spec.url,
                 http_client=http,
                 max_retries=0,
                 timeout=None,
@@ -57,4 +57,6 @@ def read_usage(usage: Json | None, sent: str, received: str) -> Usage | None:
     reasoning = (usage.get(f"{received}_tokens_details") or {}).get("reasoning_tokens") or 0
     output = with_reasoning(output, reasoning, total_input, usage.get("total_tokens"))
     read = cache.get("cached_tokens") or usage.get("prompt_cache_hit_tokens")
-    return checked_usage(total_input, read, cache.get("cache_write_tokens"), 0, output, reasoning)
+    long_lived = (cache.get("cache_write_tokens_details") or {}).get("ttl_12h_tokens")
+    written = cache.get("cache_write_tokens")
+    return checked_usage(total_input, read, written, long_lived, output, reasoning)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from harness.completion import ErrorClass
 from harness.config.model import StructuredOutput
-from harness.providers.adapters.base import SCHEMA_NAME, ended_early, parsed_arguments, with_params
+from harness.providers.adapters.base import SCHEMA_NAME, ended_early, json_object, with_params
 from harness.providers.adapters.openai_sdk import OpenAIAdapter, read_usage
 from harness.providers.attempt import Attempt
 from harness.providers.error_table import classify
@@ -62,7 +62,7 @@ class ResponsesAdapter(OpenAIAdapter):
         )
         for call in calls:
             # Local servers parse the history, and would refuse the model's own broken arguments.
-            if parsed_arguments(call["arguments"]) is None:
+            if json_object(call["arguments"]) is None:
                 call["arguments"] = "{}"
         texts = (_text(item) for item in items if item["type"] == "message")
         return Turn("\n".join(filter(None, texts)), requests, stop, items)

@@ -1,5 +1,6 @@
 """Gemini's generateContent API."""
 
+import json
 import re
 from base64 import b64encode
 
@@ -51,9 +52,8 @@ def read(seen):
         if content["role"] == "model":
             seen.turn += 1
         elif "functionResponse" in parts[0]:
-            seen.tool_results += [
-                next(iter(part["functionResponse"]["response"].values())) for part in parts
-            ]
+            results = (part["functionResponse"]["response"] for part in parts)
+            seen.tool_results += [each.get("output") or json.dumps(each) for each in results]
         else:
             seen.user_texts.append(text_of(parts))
 
