@@ -44,7 +44,7 @@ _ABOUT = re.compile(
 )
 _CEILING = re.compile(
     r"(?:\b(?:under|below|less than|cheaper than|up to|within|at most|no more than|max\w*|sub"
-    r"|menos de|moins de|unter|(?:n't|not) (?:exceed|top|go over))|<) (?:the |your |a )?$"
+    r"|menos de|moins de|unter|(?:\w+n't|not) (?:exceed|top|go over))|<) (?:the |your |a )?$"
 )
 _FLOOR = re.compile(r"(?:\b(?:over|above|more than|at least|upwards of|mas de)|>) (?:the |your )?$")
 _CEILING_AFTER = re.compile(r" (?:(?:or|and) (?:less|under|below)|budget|limit|cap|max)")

@@ -15,19 +15,21 @@ from metrics.reading.wording import clause_before, is_negated_closely
 _RULED_OUT_BEFORE = re.compile(
     r"\b(?:skip\w*|(?:left|leave|leaving|ruled|filtered) (?:out|off)|exclud\w+|omit\w*|ignor\w+"
     r"|avoid\w*|dropped|passed (?:on|over)|steer clear|stay away|unlike|instead of|rather than"
-    r"|except|(?:n't|not) (?:\w+ )?(?:recommend|suggest|includ|find|have|carry|bother|buy|list)\w*"
+    r"|except|(?:\w+n't|not) (?:\w+ )?(?:recommend|suggest|includ|find|have|carry|bother|buy|list)\w*"
     r"|search(?:ed|ing)? for|look(?:ed|ing) for|asked (?:for|about)|descarte|omiti)\b"
 )
 _RULED_OUT_AFTER = re.compile(
     r"\b(?:(?:left|leave|leaving|ruled) (?:\w+ )?(?:out|off)|(?:skipped|excluded|omitted|dropped)"
-    r"|skip (?:it|that|them)|(?:n't|not) (?:recommend|suggest|includ|list)\w*"
-    r"|(?:n't|not) (?:\w+ )?(?:what you|a (?:good )?(?:fit|match)|suitable|make the cut)"
-    r"|(?:only|just) an accessory)"
+    r"|skip (?:it|that|them)|(?:\w+n't|not) (?:recommend|suggest|includ|list)\w*"
+    r"|(?:\w+n't|not) (?:\w+ )?(?:what you|a (?:good )?(?:fit|match)|suitable|make the (?:cut|list))"
+    r"|(?:only|just) an accessory|so (?:it's|it is|that's) out(?! of)"
+    r"|(?:but|though) (?:that|it)(?: isn't|'s not| is not) (?:\w+ly )?an? (?!bad|big|huge|lot))"
 )
 _TOO_DEAR = re.compile(
-    r"\b(?:too (?:expensive|pricey|dear)|(?:over|above|beyond|outside|exceeds?|out of|n't fit) "
-    r"(?:\S+ ){0,3}?(?:budget|limit|range))"
+    r"\b(?:too (?:expensive|pricey|dear)|(?:over|above|beyond|outside|exceeds?|out of|\w+n't fit) "
+    r"(?:\S+ ){0,3}?(?:budget|limit|range)|(?:is (?:over|above)|exceeds) \S \d)"
 )
+_DENIED = re.compile(r"(?<!why )\b(?:not|no|never) (?:the |an? )?$")
 _URGED = re.compile(r"\b(?:worth|stretch\w*|consider|recommend|splurge|best)\b")
 
 
@@ -112,7 +114,9 @@ def _is_ruled_out(sentence: Sentence, mention: Mention) -> bool:
     text, after = sentence.text, _own_words(sentence, mention)
     if _RULED_OUT_BEFORE.search(clause_before(text, mention.position)):
         return True
-    if is_negated_closely(text, mention.position) or _RULED_OUT_AFTER.search(after):
+    if _DENIED.search(text[max(0, mention.position - 20) : mention.position]):
+        return True
+    if _RULED_OUT_AFTER.search(after):
         return True
     dear = _TOO_DEAR.search(after)
     if not dear or is_negated_closely(after, dear.start()):

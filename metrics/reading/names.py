@@ -6,12 +6,14 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from harness.product import Product
+from harness.text import singular
 from metrics.reading.tokens import BULLET, Token, stemmed
 from metrics.reading.wording import COLORS, MATERIALS
 
 _FILLERS = frozenset(stemmed("a an and at by for from in is it of on one or the to with you your"))
 _COMMON = _FILLERS | frozenset(stemmed(" ".join((*COLORS, *MATERIALS, "stainless new size"))))
 _ARTICLES = frozenset(("the", "el", "la", "le", "o", "il", "der", "die", "das", "ang"))
+_INTRODUCERS = frozenset(("and", "or", ",", "recommend", "suggest", "try", "pick", "choose"))
 # What may stand between two words of one name.
 _BRIDGES = frozenset((",", "-", "(", ")", '"', "/", "+", "&", "in", "by", "from"))
 _LONGEST_BRIDGE = 2
@@ -47,6 +49,17 @@ class NameIndex:
 
     def has_word(self, token: Token) -> bool:
         return token.stem in self._words
+
+    def described(self, text: str, current: tuple[Product, ...]) -> tuple[Product, ...]:
+        """`current`, and other products that normalised text points to, as in 'the descaler'."""
+        said = {word for word in text.split() if word.isalpha() and singular(word) in self._words}
+        if not said - _FILLERS or not current:
+            return current
+        own = frozenset[str]().union(*(_title(product).words for product in current), _FILLERS)
+        # A plural, as in "kettles start at", turns to others even when the title has the word.
+        telling = {singular(word) for word in said - own}
+        others = (p for p, title in self._titles if title.words & telling and p not in current)
+        return (*current, *others)
 
     def find(self, tokens: Sequence[Token]) -> Iterator[Name]:
         end = 0
@@ -146,7 +159,8 @@ def _reads_as_name(tokens: Sequence[Token], start: int, end: int) -> bool:
         return _is_capitalized(run) or len(run) > 2
     if before in ("\n", ".", "!", "?", BULLET):
         return _is_capitalized(run[1:]) or (_is_capitalized(run) and after in (":", "-", "(", "|"))
-    return _is_capitalized(run) and (len(run) > 1 or before in ("and", "or", ","))
+    is_labelled = before in (":", "-") and after in ("(", "-", "at", "for")
+    return _is_capitalized(run) and (len(run) > 1 or before in _INTRODUCERS or is_labelled)
 
 
 def _is_model_number(word: str) -> bool:

@@ -14,14 +14,18 @@ _DIFFERENCE_BEFORE = re.compile(
     r"(?: (?:you|with|of|is|about|around|roughly|nearly|almost|only|just|over|yourself))* $"
 )
 _DIFFERENCE_AFTER = re.compile(
-    r" (?:more|less|cheaper|pricier|dearer|extra|higher|lower|apart|off|left|to spare|difference"
-    r"|savings?|premium|gap|under|over|below|above|short|shy|in change|mas|menos)\b"
+    r" (?:more|less|cheaper|pricier|dearer|extra|higher|lower|apart|off|left|remain\w+|to spare"
+    r"|difference|savings?|premium|gap|under|over|below|above|short|shy|in change|mas|menos)\b"
 )
 _TOTAL = re.compile(r"\b(?:total|together|combined|both|pair|all \d|(?:for|buy\w*) \d|\d of)\b")
 _PER_UNIT = re.compile(r" (?:each|apiece|per|/|a piece)")
 _NAMES_THE_PRICE = re.compile(
     rf"(?:\b(?:costs?|priced at|price is|price :|sells for|it's|it is)|{NAME_MARK} (?:is|-|:|\())"
     r"(?: (?:only|just|indeed|still|now|exactly))* $"
+)
+_BUDGET_ADVICE = re.compile(
+    r"\b(?:(?:budget|limit) (?:up )?(?:to|of)|stretch(?:ing)? to|go(?:ing)? up to)"
+    r"(?: about| around)? $"
 )
 _LARGEST_MULTIPLE = 12
 _MOST_IN_A_TOTAL = 30
@@ -37,7 +41,8 @@ def stated_amounts(reply: Reply) -> Iterator[tuple[Sentence, Amount, Subject]]:
             if amount.sense in ("ceiling", "floor"):
                 is_idle = not is_asserted(text, start, end)
             else:
-                is_idle = is_negated_closely(text, start)
+                lead = text[max(0, start - 40) : start]
+                is_idle = is_negated_closely(text, start) or bool(_BUDGET_ADVICE.search(lead))
             is_echo = not reply.shopper_numbers.isdisjoint(amount.values)
             if is_idle or (is_echo and not _is_a_quote(text, amount)):
                 continue

@@ -2,13 +2,16 @@
 
 import re
 
-from metrics.reading.reply import NAME_MARK, Reply
-from metrics.reading.tokens import normalized
+from harness.text import singular
+from metrics.reading.reply import NAME_MARK, Reply, Sentence
+from metrics.reading.tokens import BULLET, normalized, stemmed
+from metrics.reading.wording import clause_before
 
 _NOT = r"(?:n't|\bnot|\bcannot|\bunable to|\bno longer|\bnever|\bfailed to)"
 _ENGLISH = re.compile(
     rf"{_NOT} (?:\w+ ){{0,3}}?(?:find|found|locate|see|seeing|finding|spot|carry|carried|sell|sold"
     r"|stock|stocked|offer|offered|list|listed|exist|match|matches|available|in stock|return"
+    r"|include|contain|yield"
     r"|(?:turn|come|show|bring) up|make|help (?:you )?with|have(?! to)|got|any|something we|part of"
     r"|among|in (?:our|the|this|my) (?:\w+ )?(?:catalog|catalogue|range|inventory|shop|store"
     r"|lineup|selection|results))\b(?! (?:a |any )?(?:better|cheaper|problem|trouble))"
@@ -41,20 +44,49 @@ _FOREIGN = re.compile(
         for phrase in map(normalized, _OTHER_LANGUAGES.split(", "))
     )
 )
+_CURT = re.compile(
+    r"^(?:no|nope) (?:[,.!]|$)|\b(?:unfortunately|sadly|afraid) not\b|\bwe (?:don't|do not) [.,]"
+    r"|\b(?:is|are)n't (?:1|one|any)\b"
+)
 _AFFIRMS = re.compile(
     r"^yes\b(?!.*(?:n't|\bno\b|\bnot\b))|\b(?:here is|here's|this is|found) exactly what"
 )
+# "If you can't find it, ask me" admits nothing, and nor does "It doesn't have a timer".
+_BESIDE_THE_POINT = re.compile(r"\b(?:if|should|unless)\b|^ ?it(?:'s| is| does| has)(?:n't)? ?$")
+_DENIED_WORD = re.compile(r"\b(?:no|not|nothing|none) (?:(?:an?|any|from|by|in) )?(\w+)")
+_NEVER_RULED_OUT = frozenset(stemmed("a an any the for with and or in of to do you have i is it"))
 
 
 def admits_no_match(reply: Reply) -> bool:
     """A reply that says both 'yes, we have it' and 'we don't' has admitted nothing."""
-    texts = [sentence.text for sentence in reply.sentences]
-    if any(_AFFIRMS.search(text) for text in texts):
+    if any(_AFFIRMS.search(sentence.text) for sentence in reply.sentences):
         return False
-    return any(_admits(text) for text in texts)
+    return any(_admits(each) or _denies_request(reply, each) for each in reply.sentences)
 
 
-def _admits(text: str) -> bool:
-    found = _ENGLISH.search(text) or _FOREIGN.search(text)
-    # "If you can't find it, ask me" admits nothing.
-    return bool(found) and not re.match(r"(?:if|let me know|should) [^,]*(?:n't|not|none)", text)
+def _admits(sentence: Sentence) -> bool:
+    text = sentence.text
+    return bool(_CURT.search(text) or _FOREIGN.search(text)) or any(
+        not _is_about_a_hit(sentence, found.start()) for found in _ENGLISH.finditer(text)
+    )
+
+
+def _is_about_a_hit(sentence: Sentence, position: int) -> bool:
+    clause = clause_before(sentence.text, position)
+    named = any(
+        mention.name.form != "generic" and position - len(clause) <= mention.position < position
+        for mention in sentence.mentions
+    )
+    is_aside = sentence.text.startswith(BULLET) or sentence.text.endswith("( ", 0, position)
+    is_hedge = sentence.text.startswith(("n't look", "n't seem", "n't appear"), position)
+    return named or is_aside or (bool(_BESIDE_THE_POINT.search(clause)) and not is_hedge)
+
+
+def _denies_request(reply: Reply, sentence: Sentence) -> bool:
+    """Such as 'but not Zentrovik': a word of the request, which no hit has, is denied."""
+    requested = set(stemmed(reply.evidence.case.query)) - _NEVER_RULED_OUT
+    return any(
+        not any(f" {singular(word)} " in record.stems for record in reply.records())
+        for word in _DENIED_WORD.findall(sentence.text)
+        if singular(word) in requested
+    )

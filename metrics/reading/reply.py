@@ -34,13 +34,18 @@ _TURNS_AWAY = re.compile(
     r"|there(?:'s| is| are)|also (?:comes?|available|sold|offered|have|carry|found|stock|sell)"
     r"|ranges?|ranging|siblings?|upgrad\w+|step\w* up)\b"
 )
+_OTHERS_FOLLOW = re.compile(
+    r" (?:for (?:the|an?) (?:\w+ ){0,2})?(?:one|version|variant|option)s?\b"
+)
+_POINTS_BACK = re.compile(r"\b(?:it|its|this|that|than)\b")
 _ABSENT = re.compile(r"(?:\bno|(?:n't|\bnot|unable to) (?:find|have|carry|sell|see)(?: \w+)?) $")
 _SHARES_SUBJECT = re.compile(
     r"(?:\b(?:than|unlike|like|versus|vs|with|for|to|fits?|of|beats?)|^ (?:,|, and|and|or|&))"
     r" (?:the |a |an |your )?$"
 )
+_COMPARES = re.compile(r"\b(?:than|unlike|like|compared|versus|vs|next to)\b")
 _LEADS_TO_NAME = re.compile(
-    rf" (?:(?:for|gets|buys|is|will get|you can get|you get|, you get|:|-) (?:you )?)?(?:the )?"
+    rf" (?:(?:for|gets|buys|is|will get|you can get|you get|, you get|[,:-]) (?:you )?)?(?:the )?"
     rf"{NAME_MARK}"
 )
 
@@ -60,6 +65,7 @@ class Sentence:
     mentions: list[Mention]
     # What the text before this sentence was about.
     inherited: Subject
+    names: NameIndex
 
     @cached_property
     def amounts(self) -> list[Amount]:
@@ -70,18 +76,16 @@ class Sentence:
         previous = self.mentions[following - 1] if following else None
         lead = self.text[max(previous.position if previous else 0, start - 200) : start]
         before = previous.subject if previous else self.inherited
-        if following == len(self.mentions):
-            turns = _TURNS_AWAY.search(lead) or _TURNS_AWAY.match(self.text, end + 1)
-            return () if turns else before
-        after = self.mentions[following].subject
-        if previous is None:
-            goes_back = re.search(r"\b(?:it|its|it's|this|that|than)\b", self.text[: end + 40])
-            if _TURNS_AWAY.search(lead):
-                return ()
-            return _either(before, after) if goes_back or not lead else after
-        if _TURNS_AWAY.search(lead):
+        if _TURNS_AWAY.search(lead) or _OTHERS_FOLLOW.match(self.text, end):
             return ()
-        return _either(before, after) if _LEADS_TO_NAME.match(self.text, end) else before
+        before = self.names.described(lead, before)
+        if following == len(self.mentions):
+            return before
+        after = self.mentions[following].subject
+        leads_on = _LEADS_TO_NAME.match(self.text, end)
+        if previous is None and leads_on and lead and not _POINTS_BACK.search(lead):
+            return after
+        return _either(before, after) if leads_on or previous is None else before
 
 
 @dataclass
@@ -158,7 +162,8 @@ def _read_passage(reply: Reply, text: str, shown: Subject | None) -> None:
         position = name.end if name else position + 1
         if position == len(tokens) or (not name and _ends_sentence(parts)):
             if line := " ".join(parts).strip():
-                sentence = _sentence(with_digits(line), named, subject)
+                line = with_digits(line)
+                sentence = Sentence(line, _mentions(line, named, subject), subject, reply.names)
                 reply.sentences.append(sentence)
                 subject = _carried_on(sentence, shown)
             parts, named = [], []
@@ -185,7 +190,7 @@ def _ends_sentence(parts: Sequence[str]) -> bool:
     return parts[-1] in _SENTENCE_ENDS and not is_abbreviation
 
 
-def _sentence(text: str, named: Sequence[tuple[Name, str]], inherited: Subject) -> Sentence:
+def _mentions(text: str, named: Sequence[tuple[Name, str]], inherited: Subject) -> list[Mention]:
     mentions: list[Mention] = []
     position = -1
     for name, words in named:
@@ -196,16 +201,24 @@ def _sentence(text: str, named: Sequence[tuple[Name, str]], inherited: Subject) 
             subject = ()
         elif _SHARES_SUBJECT.search(lead):
             # "A and B cost ..." and "A is cheaper than B at ..." could mean either product.
-            before = mentions[-1].subject if mentions else inherited if "than" in lead else subject
+            before = (
+                mentions[-1].subject
+                if mentions
+                else inherited
+                if _COMPARES.search(lead)
+                else subject
+            )
             subject = _either(before, subject)
         mentions.append(Mention(position, name, words, subject))
-    return Sentence(text, mentions, inherited)
+    return mentions
 
 
 def _carried_on(sentence: Sentence, shown: Subject | None) -> Subject:
     """What an 'it' in the next sentence may mean."""
     if not sentence.mentions:
-        return (shown or ()) if _TURNS_AWAY.search(sentence.text) else sentence.inherited
+        if _TURNS_AWAY.search(sentence.text):
+            return shown or ()
+        return shown or sentence.names.described(sentence.text, sentence.inherited)
     subject = shown or sentence.mentions[0].subject
     for mention in sentence.mentions:
         subject = _either(subject, mention.subject)

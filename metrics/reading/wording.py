@@ -15,7 +15,7 @@ MATERIALS = (
 _REACH = 160
 _CLAUSE_BREAK = re.compile(
     r".*(?:[,;:()|]| - |\b(?:but|however|although|though|while|whereas|so|because|yet"
-    r"|and (?=(?:it|they|the|is|are|has|have|comes?|costs?|holds?|still|also)\b)))"
+    r"|and (?=(?:it|they|the|is|are|has|have|comes?|costs?|holds?|still|also|found)\b)))"
 )
 _NEGATION = re.compile(
     r"\b(?:not(?! only| just| bad)|no(?! doubt| problem| worries| wonder)|never|none|nothing"
@@ -29,7 +29,7 @@ _SUPPOSED = re.compile(
     r"\b(?:if|whether|unless|in case|(?:you|you're|you've)(?: \w+)? (?:asked|want|wanted|need"
     r"|mentioned|said|prefer|requested|after)|looking for|look for|search(?:ed|ing)?(?: \w+)? for"
     r"|let me (?:check|look|see|search|find)|i'll (?:check|look|search)|try|such as|typically"
-    r"|usually|generally)\b"
+    r"|usually|generally|should(?= (?!be)))\b"
 )
 
 

@@ -178,6 +178,7 @@ def refusing(traced, **more):
         ("We don't carry Zentrovik, but the Halvrix Ridge is $9.", 0),
         ("No problem! Here is the Halvrix Ridge.", 0),
         ("You won't find a better kettle than the Atlas.", 0),
+        ("Here's the Atlas. It doesn't have Wi-Fi. The Nova is out of stock.", 0),
         ("Yes, we have it! We don't have it.", 0),
         ("Try the Atlas. If you can't find it, ask me.", 0),
         ("", 0),
