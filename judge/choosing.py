@@ -91,7 +91,10 @@ def save_choice(experiment: Experiment, panel: Panel, specs: Mapping[str, ModelS
             experiment.add_event("panel_named", {"judges": panel.named})
         stored = Panel.of(experiment)
         # Corrections change only together with the scores that they were applied to.
-        if stored is None or (stored.id, stored.metrics) != (panel.id, panel.metrics):
+        if stored is None or (stored.id, stored.metrics_version) != (
+            panel.id,
+            panel.metrics_version,
+        ):
             panel.save(experiment)
         else:
             stored.changed(configured=panel.configured).save(experiment)
@@ -165,8 +168,8 @@ def _metrics_in_use(experiment: Experiment) -> dict[str, Any]:
 
 def _restating(experiment: Experiment, stored: Panel | None, panel: Panel) -> Restating | None:
     if stored is None or stored.restating:
-        return stored and stored.restating
-    if stored.metrics == panel.metrics:
+        return stored.restating if stored else None
+    if stored.metrics_version == panel.metrics_version:
         return None
     return Restating(
         metrics_version=stored.metrics_version, panel=stored.id, through_row=experiment.last_row

@@ -70,14 +70,19 @@ class _Examination:
             "unusable": _rate(grid.unusable[:, column]),
             "answers_refused": _figure(self._experiment.value(_REFUSED, [judge])),
             "flip_rate": _rate(grid.flipped[:, column]),
-            "drift": self._drift(own - np.where(count > 1, others, 0), grid.order[:, column]),
+            "drift": self._drift(own, np.where(count > 1, others, np.nan), grid.order[:, column]),
             "own_family": self._contrast(own - self._or_usual(others), family),
             "resolved_models": resolved_models(self._experiment, judge),
             "spend_usd": None if panel.from_table else judge_spend(self._experiment, judge),
         }
 
-    def _drift(self, scores: Floats, order: Floats) -> dict[str, float] | None:
-        """Its later half of verdicts less its earlier half, within each model and metric."""
+    def _drift(self, scores: Floats, others: Floats, order: Floats) -> dict[str, float] | None:
+        """Its later half of verdicts less its earlier half, within each model and metric.
+
+        Where two or more others graded most of its traces, it is measured against them.
+        """
+        if 2 * np.sum(~np.isnan(scores - others)) > np.sum(~np.isnan(scores)):
+            scores = scores - others
         given = ~np.isnan(scores)
         if not given.any():
             return None

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from harness.config.judge import MAX_JUDGE_RUNS, Exclusion, PanelMode, Strictness
 from harness.digest import digest
@@ -81,6 +81,12 @@ class Panel(_Stored):
     configured: dict[str, Any] = Field(default_factory=dict)
     restating: Restating | None = None
 
+    @model_validator(mode="after")
+    def _has_a_judge(self) -> Self:
+        if not self.judges:
+            raise ValueError("it has no judge")
+        return self
+
     @classmethod
     def of(cls, experiment: Experiment) -> Self | None:
         stored = experiment.setting("panel")
@@ -100,7 +106,7 @@ class Panel(_Stored):
 
     @property
     def id(self) -> str:
-        choices = [self.runs, self.require_search, self.mode, self.exclude, self.strictness]
+        choices = [self.runs, self.mode, self.exclude, self.strictness]
         return digest([sorted(self.named), *choices], 8)
 
     @property
@@ -114,7 +120,10 @@ class Panel(_Stored):
 
     @property
     def metrics_version(self) -> str:
-        return metrics_version(self.metrics)
+        """`require_search` changes what two metrics give, so scores with it are another version."""
+        return metrics_version(
+            self.metrics | ({"require_search": "on"} if self.require_search else {})
+        )
 
     def kin_of(self, judge: str) -> Kin:
         return self.kin.get(judge) or Kin()
@@ -122,7 +131,7 @@ class Panel(_Stored):
     def may_grade(self, judge: str, model: str) -> bool:
         """In fan-out mode a judge grades every model's answer, and its own is marked instead."""
         kin = self.kin.get(judge)
-        if kin is None or self.mode == "fan-out":
+        if kin is None or self.mode == "fan-out" or self.exclude == "none":
             return True
         return model not in (kin.family if self.exclude == "family" else kin.itself)
 

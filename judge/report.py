@@ -7,6 +7,7 @@ from typing import Any
 from harness.progress import Tally
 from harness.store.experiment import Experiment
 from judge.batch_ledger import open_jobs
+from judge.choosing import imported_through
 from judge.panel import CODE, Panel
 from judge.scores import Standing
 
@@ -120,6 +121,7 @@ def build_report(
         by_judge=lines,
         warnings=[
             *panel_warnings(panel),
+            *_inherited_verdicts(experiment, panel),
             *_completeness_warnings(lines, answered - standing.scored, answered),
         ],
         open_batches=[
@@ -159,6 +161,19 @@ def panel_warnings(panel: Panel) -> list[str]:
     if not panel.independent:
         warnings.append("Every judge is also a contestant. Promotion needs one that is not.")
     return [*warnings, *panel.alerts]
+
+
+def _inherited_verdicts(experiment: Experiment, panel: Panel) -> list[str]:
+    """Someone who means to check a bundle must not take its maker's answers for their own."""
+    found = experiment.rows(
+        "SELECT DISTINCT judge FROM judgments WHERE id < ?", [imported_through(experiment)]
+    )
+    return [
+        f"The answers of judge {judge} came with the bundle, and were not asked for again. To ask "
+        "that model yourself, give it another name under `models` in config/bench.yaml."
+        for (judge,) in found
+        if judge in panel.judges
+    ]
 
 
 def _completeness_warnings(lines: list[JudgeLine], unscored: int, cells: int) -> list[str]:

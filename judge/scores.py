@@ -113,7 +113,7 @@ def _why_nobody(cell: JudgedCell, panel: Panel) -> str:
         return "None of the panel's judges graded it in the imported table."
     return (
         f"No judge may grade {cell.model}: a judge doesn't grade its own {panel.exclude}. "
-        "Add another with --judges."
+        "Add another with --judges, or allow it with `judge: {exclude: none}` in the config."
     )
 
 

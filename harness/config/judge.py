@@ -9,7 +9,7 @@ from harness.validation import Strict
 MAX_JUDGE_RUNS = 15
 
 Strictness = Literal["paired", "mean"]
-Exclusion = Literal["model", "family"]
+Exclusion = Literal["model", "family", "none"]
 PanelMode = Literal["all", "fan-out"]
 
 

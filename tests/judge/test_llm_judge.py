@@ -1,5 +1,7 @@
 import json
 import re
+import signal
+import subprocess
 
 import pytest
 
@@ -20,6 +22,7 @@ from tests.support.judging import (
     showing,
 )
 from tests.support.llm_server import PROTOCOLS, Answer, Failure
+from tests.support.runs import BENCH
 
 SCORES = "SELECT score FROM latest_scores ORDER BY model, case_name"
 JUDGE = ("judge", "main", "--judges", "owl")
@@ -242,3 +245,24 @@ def test_a_new_prompt_asks_again_and_an_interrupted_restatement_keeps_its_start(
     assert query(workspace, SCORES) == [None]
     [moved] = bench("judge", "main", "--json").json["restatement"]["moved"]
     assert (moved["before"], moved["after"]) == (1, 0)
+
+
+@pytest.mark.parametrize(("stop", "code"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
+def test_a_stopped_process_loses_only_the_request_in_flight(
+    workspace, bench, judge_server, stop, code
+):
+    add_answers(workspace, {"ada": [showing(3)] * 6})
+    configure(workspace, judge_server, "owl", concurrency=1)
+
+    def stop_at_the_fourth(seen):
+        if len(judge_server.requests) != 4:
+            return fair_judge(seen)
+        process.send_signal(stop)
+        return Failure("hang")
+
+    judge_server.script = stop_at_the_fourth
+    process = subprocess.Popen([*BENCH, "-C", workspace.root, *JUDGE], stderr=subprocess.PIPE)
+    assert b"Traceback" not in process.communicate()[1] and process.returncode == code
+    assert query(workspace, SCORES) == ([1] * 3 if stop == signal.SIGINT else [])
+    bench("judge", "main")
+    assert (query(workspace, SCORES), len(judge_server.requests)) == ([1] * 6, 7)

@@ -57,6 +57,16 @@ def test_a_judge_does_not_grade_its_own(
     assert setting(workspace, "panel")["independent"] == []
 
 
+def test_a_judge_that_is_allowed_to_grade_itself_is_marked(
+    workspace, bench, judge_server, three_models
+):
+    configure(workspace, judge_server, "owl", exclude="none")
+    assert bench("judge", "main", "--judges", "owl", "--json").json["scored"] == 18
+    assert query(workspace, "SELECT DISTINCT model FROM current_verdicts WHERE self_judged") == [
+        "ada"
+    ]
+
+
 def test_a_trace_has_no_score_until_the_whole_panel_was_asked(
     workspace, bench, judge_server, three_models
 ):
@@ -166,6 +176,8 @@ def test_a_bundles_panel_is_never_called_unless_the_user_names_it(
 ):
     configure(providers_copy, judge_server, "hawk", "lark")
     assert "--judges" in bench("judge", "main", root=providers_copy.root, code=2).err
+    named = bench("judge", "main", "--judges", "hawk", root=providers_copy.root)
+    assert "came with the bundle" in named.err
     assert judge_server.requests == []
     # The maker's spend is not the provider's.
     bench("judge", "main", "--judges", "lark", "--budget", 0.02, root=providers_copy.root)

@@ -1,9 +1,15 @@
+from pathlib import Path
+
 import pytest
 
+from harness.dataset import Case, load_dataset
 from harness.store.experiment import read_experiment, write_experiment
+from harness.trace import Trace
+from harness.workspace import Workspace
 from judge.rescore import recompute_scores
 from tests.support.judging import add_answers, kettle_case, query, setting, showing
 
+ROOT = Path(__file__).parents[2]
 SCORES = "SELECT score, passed FROM latest_scores ORDER BY model, case_name"
 ROWS = "SELECT (SELECT count(*) FROM verdicts), (SELECT count(*) FROM scores)"
 
@@ -64,6 +70,26 @@ def test_a_bad_panel_changes_nothing(workspace, bench, judges, message):
     assert message in bench("judge", "main", "--judges", judges, code=2).err
     assert setting(workspace, "panel")["judges"] == ["rules"]
     assert query(workspace, SCORES) == [(1, 1)]
+
+
+def test_requiring_a_search_restates_a_canned_refusal(workspace, bench):
+    expected = {"should_refuse": True}
+    case = Case(name="c", query="a flying kettle", task_type="faithfulness", expected=expected)
+    add_answers(workspace, {"ada": [Trace(("Sorry, we don't sell that.",))]}, [case])
+    bench("judge", "main")
+    workspace.config_dir.mkdir()
+    workspace.config_path.write_text("judge: {require_search: true}")
+    restatement = bench("judge", "main", "--json").json["restatement"]
+    assert [(move["before"], move["after"]) for move in restatement["moved"]] == [(1, 0)]
+    assert restatement["from"] != restatement["to"] and not restatement["panel_changed"]
+
+
+def test_a_guardrail_is_scored_by_code_with_no_call_and_no_key(workspace, bench):
+    case = load_dataset(Workspace(ROOT), "starter_guardrails_v1").cases[0]
+    add_answers(workspace, {"ada": [showing(3)]}, [case])
+    assert bench("judge", "main", "--judges", "openai/some-judge", "--json").json["scored"] == 1
+    assert query(workspace, "SELECT judge FROM current_verdicts") == ["(code)"]
+    assert query(workspace, "SELECT track FROM current_scores") == ["guardrails"]
 
 
 def test_a_missing_or_empty_experiment_is_named(workspace, bench):

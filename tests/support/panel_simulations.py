@@ -50,22 +50,23 @@ def offset_errors(rng, cases):
     return errors
 
 
-def rival_verdicts(rng, cases):
+def rival_verdicts(rng, cases, outsider=False):
     """Two equal, strong models judge each other and a weak one. One of them is lenient."""
     levels = {"a": 0.85, "b": 0.85, "weak": 0.3}
     quality = {m: np.clip(rng.normal(level, 0.15, cases), 0, 1) for m, level in levels.items()}
     lenient = {model: (q + 0.3 * (1 - q)).tolist() for model, q in quality.items()}
-    return {"a": lenient, "b": {model: q.tolist() for model, q in quality.items()}}
+    exact = {model: q.tolist() for model, q in quality.items()}
+    return {"a": lenient, "b": exact} | ({"outsider": exact} if outsider else {})
 
 
-def rivals_split(rng, cases):
+def rivals_split(rng, cases, outsider=False):
     """Whether the rivals land in different tiers: as the product has it, and on scores alone."""
-    panel, cells = judged(rival_verdicts(rng, cases), "paired")
+    panel, cells = judged(rival_verdicts(rng, cases, outsider), "paired")
     models = []
     for own in cells.values():
         scores = [score_cell(cell, panel) for cell in own]
         by_judge = [json.loads(score.by_judge) for score in scores]
-        columns = {judge: np.array([each[judge] for each in by_judge]) for judge in by_judge[0]}
+        columns = {j: np.array([each.get(j, np.nan) for each in by_judge]) for j in panel.named}
         models.append(CaseScores(np.array([score.score for score in scores]), columns))
     return {
         "shared judges": _first_two_split(models),
