@@ -106,8 +106,8 @@ def _hit_json(hit: Product, visible: tuple[str, ...] | None) -> str:
 
 def _search(shop: Shop, arguments: dict[str, Any], turn: int) -> ToolCall:
     filters = tuple((item["name"], item["value"]) for item in arguments.get("attributes", ()))
-    request = SearchRequest(**arguments | {"attributes": filters}, limit=shop.config.hits_per_page)
-    found = shop.backend.search(request)
+    request: dict[str, Any] = {**arguments, "attributes": filters}
+    found = shop.backend.search(SearchRequest(**request, limit=shop.config.hits_per_page))
     return ToolCall(
         SEARCH_TOOL, arguments, turn, hits=found.hits, total=found.total, facets=found.facets
     )

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul, where spaces don't mark off words.
 _UNSPACED = (
@@ -116,4 +116,4 @@ def _chunk_terms(chunk: str) -> tuple[str, ...]:
 
 def terms(text: str) -> set[str]:
     """Every stem that the text can be found by: those of all its `spellings`."""
-    return set().union(*map(_chunk_terms, text.split()))
+    return set(chain.from_iterable(map(_chunk_terms, text.split())))

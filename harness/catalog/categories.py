@@ -53,16 +53,16 @@ def category_paths(cells: Iterable[object], lists_are_paths: bool) -> tuple[Path
     paths: list[Path] = []
     for cell in cells:
         found = [path for item in listed(cell) for path in item_paths(item) if path]
-        is_list = len(listed(cell)) > 1
-        if is_list and lists_are_paths and all(len(path) == 1 for path in found):
+        if lists_are_paths and len(listed(cell)) > 1 and all(len(path) == 1 for path in found):
             found = [tuple(level for (level,) in found)]
         above = paths[-1] if paths else ()
         # A deeper column holds either the whole path again or just its own level.
-        whole = {path[0] for path in paths if path}
+        departments = {path[0] for path in paths}
         paths += [
-            path if len(path) > 1 and path[0] in whole else _under(above, path) for path in found
+            path if len(path) > 1 and path[0] in departments else _under(above, path)
+            for path in found
         ]
-    distinct = dict.fromkeys(filter(None, paths))
+    distinct = dict.fromkeys(paths)
     ancestors = {path[:depth] for path in distinct for depth in range(1, len(path))}
     return tuple(path for path in distinct if path not in ancestors)
 

@@ -21,7 +21,7 @@ _BLOCK = re.compile(rf"</?(?:{_BLOCK_TAGS})(?:\s[^<>]*)?/?>", re.I)
 _ITEM_END = re.compile(r"(?<![.!?;:,\s])\s*</li>\s*(?=<li)", re.I)
 # With its semicolon only, or the "&copy=1" of an address would become a sign.
 _ENTITY = re.compile(r"&#?\w{1,32};")
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff]")
+_UNPRINTABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff]")
 # Longer runs of digits are codes, as are those with a leading zero.
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.\d{0,8}[1-9]|\.0)?", re.ASCII)
 _TRUTHS = {"true": True, "false": False}
@@ -43,11 +43,6 @@ def plain_text(value: object) -> str:
     return " ".join(text.split())
 
 
-def is_placeholder(text: str) -> bool:
-    """Whether the text is a way of leaving a cell blank."""
-    return text.lower() in _PLACEHOLDERS
-
-
 def label(value: object) -> str:
     """A brand or category. Of an object, it is the name; of a list, the first."""
     if isinstance(value, list):
@@ -55,7 +50,7 @@ def label(value: object) -> str:
     if isinstance(value, dict):
         return label(value.get("name") or value.get("title"))
     text = plain_text(value)
-    return "" if is_placeholder(text) else text
+    return "" if text.lower() in _PLACEHOLDERS else text
 
 
 def attribute_value(value: Any) -> Any:

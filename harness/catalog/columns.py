@@ -34,20 +34,7 @@ _PREFIXES = ("", "product", "item", "g")
 _SALE_PRICES = ["saleprice", "discountedprice", "discountprice", "specialprice"]
 _FULL_PRICES = ["regularprice", "retailprice", "unitprice", "listprice", "baseprice"]
 _OTHER_PRICES = frozenset(
-    [
-        "cost",
-        "compare",
-        "wholesale",
-        "purchase",
-        "range",
-        "old",
-        "was",
-        "original",
-        "currency",
-        "max",
-        "per",
-        "shipping",
-    ]
+    words("cost compare wholesale purchase range old was original currency max per shipping")
 )
 _NUMBERED_LEVEL = re.compile(r"(?:hierarchical|product)?categor(?:y|ies)(?:lvl|level|l)?(\d)")
 _LEVELS_ABOVE = ["department", "maincategory", "parentcategory"]

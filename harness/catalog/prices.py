@@ -1,10 +1,10 @@
 """Prices. Anything but one amount and its currency is reported, never half read."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from harness.catalog.cleaning import is_placeholder
 from harness.catalog.problems import Problems
 from harness.errors import BenchError
 from harness.tables import AmbiguousNumber, Row, decimal_mark, read_number
@@ -16,9 +16,9 @@ _CODES = (
 )
 _WORDS = "dollars? euros? kr zł Kč Ft lei Rs Rp RM R Fr TL đ руб р грн 円 元 원 บาท"
 _SIGN = r"[A-Z]{0,3}[$¢£¥￥֏৳฿\u20a0-\u20c0]"
-_CURRENCY = rf"(?:{_SIGN}|{'|'.join([*_CODES.split(), *_WORDS.split()])})\.?"
+_CURRENCY = rf"(?:{_SIGN}|(?:{'|'.join([*_CODES.split(), *_WORDS.split()])})\.?)"
 _PRICE = re.compile(
-    rf"(?P<before>{_CURRENCY})?\s*(?P<amount>[.,]?\d[\d.,'’\s]*?)(?:[.,][-–]+)?"
+    rf"(?P<before>{_CURRENCY})?\s*(?P<amount>[.,]?\d[\d.,'’\s]*?(?:e[-+]?\d\d?)?)(?:[.,][-–]+)?"
     rf"\s*(?P<after>{_CURRENCY})?(?:\s+{_CURRENCY})?",
     re.I,
 )
@@ -31,7 +31,9 @@ _MAX_CHARACTERS = 60
 
 def _parts(text: str) -> tuple[str, str] | None:
     """The amount and the currency, which may be ""."""
-    found = _PRICE.fullmatch(text) if len(text) <= _MAX_CHARACTERS else None
+    if len(text) > _MAX_CHARACTERS:
+        return None
+    found = _PRICE.fullmatch(unicodedata.normalize("NFKC", text))
     return (found["amount"], found["before"] or found["after"] or "") if found else None
 
 
@@ -46,15 +48,15 @@ class PriceReader:
         """`column_values` is called only if some price is more than a plain number."""
         self._column_values, self._named_decimal = column_values, decimal
         self._problems, self._where = problems, where
-        # Each currency mark, with the first row that has it.
-        self.currencies: dict[str, int] = {}
+        # The currency marks met so far, in order.
+        self.currencies: dict[str, None] = {}
 
     def first(self, row: Row, columns: Iterable[str]) -> float | None:
         """The price in the first of the columns that has one. A zero yields to a later column."""
         price = None
         for column in columns:
             try:
-                found = self._read(row.values.get(column), row.number)
+                found = self._read(row.values.get(column))
             except AmbiguousNumber as error:
                 raise BenchError(
                     f"{self._where(row.number)}: the price {error}, and the other prices don't "
@@ -70,9 +72,9 @@ class PriceReader:
             price = price if found is None else found
         return price
 
-    def _read(self, value: object, number: int) -> float | None:
+    def _read(self, value: object) -> float | None:
         if isinstance(value, str):
-            value = self._read_text(value.strip(), number)
+            value = self._read_text(value.strip())
         if value is None:
             return None
         if isinstance(value, bool) or not isinstance(value, int | float):
@@ -81,18 +83,18 @@ class PriceReader:
             raise ValueError(value)
         return float(value)
 
-    def _read_text(self, text: str, number: int) -> float | None:
+    def _read_text(self, text: str) -> float | None:
         if _PLAIN.fullmatch(text):
             return float(text)
-        if is_placeholder(text):
+        if not text:
             return None
         if (parts := _parts(text)) is None:
             raise ValueError(text)
         amount, currency = parts
         if currency:
-            self.currencies.setdefault(currency, number)
+            self.currencies[currency] = None
         try:
-            return read_number(amount, self._decimal)
+            return read_number(amount, self.decimal)
         except AmbiguousNumber:
             grouping, decimal = ",." if "," in amount else ".,"
             if currency in _GROUPED_WITH[grouping]:
@@ -100,7 +102,9 @@ class PriceReader:
             raise
 
     @cached_property
-    def _decimal(self) -> str | None:
+    def decimal(self) -> str | None:
+        """The file's decimal mark, as its prices show it."""
+        if self._named_decimal:
+            return self._named_decimal
         texts = (value.strip() for value in self._column_values() if isinstance(value, str))
-        amounts = (parts[0] for parts in map(_parts, texts) if parts)
-        return self._named_decimal or decimal_mark(amounts)
+        return decimal_mark(parts[0] for parts in map(_parts, set(texts)) if parts)

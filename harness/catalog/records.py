@@ -1,5 +1,6 @@
 """Turns flat records into Products, for files and hosted indexes alike."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,9 +11,12 @@ from harness.catalog.cleaning import attribute_value, label, plain_text
 from harness.catalog.columns import FIELDS, Columns
 from harness.catalog.prices import PriceReader
 from harness.product import Product
-from harness.tables import Row, column_key, limits
+from harness.tables import Row, limits
 
 _LISTS_SURVEYED = 5_000
+# Algolia's convention keeps the same path twice. The one that isn't used is no attribute.
+_TWIN_PATHS = ("categories", *(f"hierarchicalCategories.lvl{level}" for level in range(10)))
+_COMMA_NUMBER = re.compile(r"-?\d+,\d+")
 
 
 class Survey:
@@ -32,8 +36,10 @@ class Survey:
                 raise limits.past_limit(source, limits.MAX_COLUMNS, "distinct fields")
 
     def lists_are_paths(self, columns: Columns) -> bool:
-        first = columns["categories"][:1]
-        return are_paths([listed(values.get(name)) for values in self._sample for name in first])
+        if len(columns["categories"]) != 1:  # with a column for each level, a list is of peers
+            return False
+        (column,) = columns["categories"]
+        return are_paths([listed(values.get(column)) for values in self._sample])
 
 
 @lru_cache(maxsize=limits.MAX_COLUMNS)
@@ -50,9 +56,10 @@ class ProductReader:
     lists_are_paths: bool
 
     def __post_init__(self) -> None:
+        self._known_paths: dict[str, tuple[tuple[str, ...], ...]] = {}
         self._used = {column for found in self.columns.values() for column in found}
-        if any(column_key(name).startswith("hierarchical") for name in self.columns["categories"]):
-            self._used.add("categories")  # Algolia's convention keeps the same path twice
+        if not self._used.isdisjoint(_TWIN_PATHS):
+            self._used.update(_TWIN_PATHS)
 
     def product(self, row: Row) -> Product:
         """Its id or name may be blank."""
@@ -63,14 +70,27 @@ class ProductReader:
             name=self._text("name", values),
             description=self._text("description", values),
             brand=next((label(values.get(name)) for name in self.columns["brand"]), "") or None,
-            category_paths=category_paths(cells, self.lists_are_paths),
+            category_paths=self._paths(cells),
             price=self.prices.first(row, self.columns["price"]),
             attributes={
                 attribute_name(column): value
                 for column, cell in values.items()
-                if column not in self._used and (value := attribute_value(cell)) is not None
+                if column not in self._used and (value := self._attribute(cell)) is not None
             },
         )
+
+    def _attribute(self, cell: Any) -> Any:
+        """1,5 is a number where the prices have decimal commas. Elsewhere it may be a list."""
+        if isinstance(cell, str) and _COMMA_NUMBER.fullmatch(cell) and self.prices.decimal == ",":
+            cell = cell.replace(",", ".")
+        return attribute_value(cell)
+
+    def _paths(self, cells: list[Any]) -> tuple[tuple[str, ...], ...]:
+        """Many products share their category cells, so each combination is read once."""
+        key = repr(cells)
+        if key not in self._known_paths:
+            self._known_paths[key] = category_paths(cells, self.lists_are_paths)
+        return self._known_paths[key]
 
     def _text(self, field: str, values: Mapping[str, Any]) -> str:
         for column in self.columns[field]:

@@ -76,7 +76,7 @@ class Algolia(HostedSearch):
         """A client that fails is dropped, since it would shun that host for five minutes."""
         client = self._client()
         try:
-            answer = json.loads(send(client).raw_data)
+            answer = json.loads(send(client).raw_data or "")
         except (AlgoliaException, OSError, ValueError) as error:
             client.close()
             if isinstance(error, RequestException):

@@ -14,7 +14,8 @@ from harness.config.app import AppConfig
 from harness.product import Product
 from harness.search import index_files
 from harness.search.base import FACET_SIZE, SearchBackend, SearchRequest, SearchResult, commonest
-from harness.search.word_query import WordQueries, all_of, any_of
+from harness.search.lexicon import Lexicon
+from harness.search.word_query import WordMatchers, all_of, any_of, text_query
 from harness.text import label_key
 from harness.workspace import Workspace
 
@@ -40,15 +41,16 @@ class EmbeddedSearch(SearchBackend):
         self._schema, self._searcher = index.schema, index.searcher()
         with (folder / index_files.PRODUCTS_FILE).open("rb") as file:
             self._lines = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        self._words = WordQueries(self._schema, self._searcher)
+        self._words = WordMatchers(self._schema, self._searcher, Lexicon(folder))
         self._facets = {
             "brand": _Facet(self._inventory.brands),
             "category": _Facet(self._inventory.categories),
         }
-        self._counting = {
+        self._counting: dict[str, Any] = {
             name: {"terms": {"field": name, "size": FACET_SIZE, "segment_size": 100_000}}
             for name in self._facets
         }
+        self._counting["total"] = {"value_count": {"field": "offset"}}
         self._attribute_names = {label_key(name): name for name in self._inventory.filterable}
         self._product_at = lru_cache(maxsize=20_000)(lambda offset: self._read(offset)[0])
         # Models and repeated runs send the same searches again and again.
@@ -59,7 +61,7 @@ class EmbeddedSearch(SearchBackend):
 
     def get(self, ids: Iterable[str]) -> dict[str, Product]:
         terms = [index_files.id_term(product_id) for product_id in ids]
-        _, hits = self._top(Query.term_set_query(self._schema, "id", terms), len(terms))
+        hits = self._top(Query.term_set_query(self._schema, "id", terms), len(terms))
         return {product.id: product for product in hits}
 
     def products(self) -> Iterator[Product]:
@@ -79,11 +81,14 @@ class EmbeddedSearch(SearchBackend):
 
     def _search(self, request: SearchRequest) -> SearchResult:
         filters = [Query.const_score_query(query, 0.0) for query in self._filters(request)]
-        query = all_of([self._words.query(request.query), *filters])
-        total, hits = self._top(query, request.limit)
-        if not total:
-            return SearchResult()
+        query = all_of([text_query(request.query, self._words.forgiving), *filters])
         counted = self._searcher.aggregate(query, self._counting)
+        total = int(counted["total"]["value"])
+        # Exact matches come first, and are far cheaper to rank alone when they fill the page.
+        exact = all_of([text_query(request.query, self._words.exact), *filters])
+        wanted = min(request.limit, total)
+        if len(hits := self._top(exact, wanted)) < wanted:
+            hits = self._top(query, wanted)
         facets = {
             name: commonest(
                 (facet.values[int(bucket["key"])], bucket["doc_count"])
@@ -110,11 +115,10 @@ class EmbeddedSearch(SearchBackend):
         numbers = self._facets[field].numbers.get(label_key(value), [])
         return any_of(Query.term_query(self._schema, field, number, "basic") for number in numbers)
 
-    def _top(self, query: Query, limit: int) -> tuple[int, tuple[Product, ...]]:
-        found = self._searcher.search(query, max(1, min(limit, self._inventory.count)))
-        addresses = [address for _, address in found.hits[:limit]]
-        offsets = self._searcher.fast_field_values("offset", addresses)
-        return found.count, tuple(map(self._product_at, offsets))  # type: ignore[attr-defined]
+    def _top(self, query: Query, limit: int) -> tuple[Product, ...]:
+        hits = self._searcher.search(query, limit, count=False).hits if limit else []
+        offsets = self._searcher.fast_field_values("offset", [address for _, address in hits])
+        return tuple(map(self._product_at, offsets))
 
     def _read(self, offset: int) -> tuple[Product, int]:
         """The product at an offset, and the next one's offset."""

@@ -18,10 +18,11 @@ from harness.config.app import AppConfig
 from harness.digest import digest
 from harness.product import Product
 from harness.search.base import filter_value
+from harness.search.lexicon import write_lexicon
 from harness.text import stems, terms
 
 # Raise it with any change to how catalogs are read or indexed. Other versions' folders go unread.
-INDEX_FORMAT = 2
+INDEX_FORMAT = 4
 PRODUCTS_FILE = "products.jsonl"
 INVENTORY_FILE = "inventory.json"
 
@@ -37,7 +38,8 @@ def index_folder(catalog: Path, config: AppConfig, indexes: Path) -> Path:
     """The folder of the catalog's current index, which is built if need be."""
     reading = [str(catalog.resolve()), config.fields.named(), config.encoding, config.decimal]
     prefix = digest(reading, 8)
-    folder = indexes / f"{prefix}-{digest([INDEX_FORMAT, tantivy.__version__, _state(catalog)], 8)}"
+    engine = tantivy.__version__  # type: ignore[attr-defined]
+    folder = indexes / f"{prefix}-{digest([INDEX_FORMAT, engine, _state(catalog)], 8)}"
     if not (folder / INVENTORY_FILE).exists():
         _build(catalog, config, folder)
         _sweep(folder, prefix)
@@ -121,8 +123,11 @@ def _write_products(products: Iterator[Product], folder: Path) -> None:
         writer.commit()
     finally:
         writer.wait_merging_threads()
+    index.reload()
+    write_lexicon(folder, [term for term, _ in index.searcher().terms_with_prefix("text", "")])
 
 
+@lru_cache(maxsize=1 << 14, typed=True)
 def attribute_term(name: str, value: object) -> str:
     return f"{name}={filter_value(value)}"
 
@@ -147,7 +152,7 @@ def _document(product: Product) -> tantivy.Document:
     named = terms(f"{product.name} {product.brand or ''}")
     document.add_text("name", " ".join(named))
     document.add_text("kind", " ".join(_kinds(path[-1]) for path in product.category_paths))
-    document.add_text("text", " ".join(named | terms(" ".join(text))))
+    document.add_text("text", " ".join(named.union(terms(" ".join(text)))))
     return document
 
 

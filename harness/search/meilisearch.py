@@ -30,11 +30,7 @@ _VALID_ID = re.compile(r"[A-Za-z0-9_-]{1,511}")
 
 
 def _quoted(text: str) -> str:
-    """Meilisearch takes a backslash literally unless a quote follows it.
-
-    So it has no way to write one at the end of a value, but it ignores a space after it.
-    """
-    return '"' + text.replace('"', '\\"') + (' "' if text.endswith("\\") else '"')
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 class Meilisearch(HostedSearch):

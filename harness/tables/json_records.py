@@ -16,6 +16,7 @@ Items = Iterator[tuple[int, Any]]
 
 # Data frames write NaN for a missing value.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
+_NESTING = frozenset((dict, list))
 _SPACE = re.compile(r"\s*")
 _USUAL_WRAPPERS = {"products", "items", "records", "hits", "results", "data", "rows"}
 
@@ -66,10 +67,10 @@ def read_json(source: Source, hints: frozenset[str]) -> JsonTable:
 def _deeper_than(depth: int, value: dict[str, Any] | list[Any]) -> bool:
     if depth == 0:
         return True
-    for inner in value.values() if isinstance(value, dict) else value:
-        if type(inner) in (dict, list) and _deeper_than(depth - 1, inner):
-            return True
-    return False
+    inside = value.values() if isinstance(value, dict) else value
+    return not _NESTING.isdisjoint(map(type, inside)) and any(
+        _deeper_than(depth - 1, inner) for inner in inside if type(inner) in _NESTING
+    )
 
 
 def _too_deep(where: str) -> BenchError:

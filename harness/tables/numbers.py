@@ -5,11 +5,14 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+_MAX_CHARACTERS = 100
 _SPACING = str.maketrans({"'": " ", "’": " ", "−": "-"})
 # Groups of three digits, or of two before the last as in India.
 _WHOLE = r"(?:\d*|[1-9]\d{{0,2}}(?:[{0} ]\d{{3}})+|[1-9]\d?(?:[{0}]\d\d)+[{0}]\d{{3}})"
 _FORMS = {
-    mark: re.compile(rf"[-+]?{_WHOLE.format(grouping)}(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?")
+    mark: re.compile(
+        rf"[-+]?(?:{_WHOLE.format(grouping)}(?:[{mark}]\d*)?|\d*[{mark}]?\d*[eE][-+]?\d+)"
+    )
     for mark, grouping in (".,", ",.")
 }
 
@@ -21,7 +24,7 @@ class AmbiguousNumber(ValueError):
 def _readings(text: str) -> dict[str, float]:
     """The text's value under each decimal mark that it is well formed for."""
     text = unicodedata.normalize("NFKC", text).translate(_SPACING).strip()
-    if not any(map(str.isdecimal, text.lower().partition("e")[0])):
+    if len(text) > _MAX_CHARACTERS or not any(map(str.isdecimal, text.lower().partition("e")[0])):
         return {}
     return {
         mark: float(re.sub(rf"[^-+\deE{mark}]", "", text).replace(mark, "."))

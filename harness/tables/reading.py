@@ -26,9 +26,13 @@ def read_table(path: Path, *, header_hints: Iterable[str], encoding: str | None 
         raise BenchError(f"{path} is an old or password-protected Excel file. {_FORMATS}")
     with source.text() as text:
         start = text.read(4096)
-    if "\0" in start or start.lstrip().startswith(("<?xml", "<!", "<html", "%PDF")):
-        raise BenchError(f"{path} is not a table. {_FORMATS}")
+    if "\0" in start:
+        raise BenchError(f"{path} is not a table: it holds NUL bytes, as no text does. {_FORMATS}")
+    if start.lstrip().startswith(("<?xml", "<!", "<html", "%PDF")):
+        raise BenchError(f"{path} is a page or a document, not a table. {_FORMATS}")
     named_json = _JSON_SUFFIXES.intersection(suffix.lower() for suffix in path.suffixes[-2:])
-    if _JSON_START.match(start) or (named_json and start.lstrip().startswith(("[", "{", "/"))):
+    if _JSON_START.match(start) or (
+        named_json and start.lstrip().startswith(("[", "{", "/", "`", "#"))
+    ):
         return read_json(source, hints)
     return read_delimited(source, hints)

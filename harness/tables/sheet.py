@@ -1,5 +1,6 @@
 """A grid of cells under a header, which may itself sit under a title."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -9,7 +10,8 @@ from harness.errors import BenchError
 from harness.tables import limits
 from harness.tables.table import Row, Table, cell_text, column_key, repeated
 
-HEADER_SEARCH_ROWS = 50
+_HEADER_SEARCH_ROWS = 50
+_TOTAL = re.compile(r"(grand |sub)?totals?:?|summe|gesamt|totale|合計|合计", re.I)
 
 Grid = Iterator[Sequence[Any]]
 
@@ -28,7 +30,7 @@ class Header(NamedTuple):
 def find_header(grid: Iterable[Sequence[Any]], hints: frozenset[str]) -> Header | None:
     """The first row with the most expected names or, when none has any, the first widest row."""
     candidates = []
-    for number, cells in enumerate(islice(grid, HEADER_SEARCH_ROWS), 1):
+    for number, cells in enumerate(islice(grid, _HEADER_SEARCH_ROWS), 1):
         if names := [name for name in map(cell_text, cells) if name]:
             found = hints.intersection(map(column_key, names[: limits.MAX_COLUMNS]))
             candidates.append(Header(len(found), len(names), number, cells))
@@ -36,6 +38,15 @@ def find_header(grid: Iterable[Sequence[Any]], hints: frozenset[str]) -> Header 
         # A title such as "Products" may be an expected name too, but it is narrower.
         return max(candidates, key=lambda header: (header.hints_found, min(header.width, 2)))
     return max(candidates, key=lambda header: header.width, default=None)
+
+
+def _is_footer(cells: Sequence[Any], width: int) -> bool:
+    """A spreadsheet's row of totals, or the fence around a table copied from a chat."""
+    first = cells[0]
+    if first == "```":
+        return not any(cells[1:])
+    is_total = width > 1 and isinstance(first, str) and _TOTAL.fullmatch(first)
+    return bool(is_total) and not any(map(str.isalpha, "".join(map(str, cells[1:]))))
 
 
 class Sheet(Table):
@@ -64,6 +75,8 @@ class Sheet(Table):
                 raise limits.past_limit(self.path, limits.MAX_ROWS, "rows")
             # Files joined end to end repeat their header.
             if number <= header.number or cells == header.cells or cells.count("") == len(cells):
+                continue
+            if _is_footer(cells, width):
                 continue
             if any(cell != "" for cell in cells[width:]):
                 raise BenchError(

@@ -1,0 +1,250 @@
+"""One contract for every back end, then what is particular to each hosted one."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+
+from harness.agent_tools import call_tool
+from harness.errors import BenchError
+from harness.product import Product
+from harness.search.base import SearchRequest, SearchUnavailable
+from tests.support import algolia_server, meilisearch_server
+from tests.support.algolia_server import AlgoliaServer
+from tests.support.catalogs import open_app, open_records
+from tests.support.meilisearch_server import add_index, running_meilisearch
+
+ODD_BRANDS = ['Say "Hi" OR brand:Norvik', "-Minus", "O'Neil & Sons", "Back\\slash", "Tail\\"]
+FILTERABLE = [
+    *("brand", "price", "color", "cordless", "liters"),
+    *(f"hierarchicalCategories.lvl{level}" for level in range(2)),
+]
+ALGOLIA_SETTINGS = {"attributesForFaceting": ["searchable(brand)", *FILTERABLE[2:]]}
+
+
+def record(number, name, brand, path, price, **attributes):
+    levels = {"lvl0": path.split(" > ")[0], "lvl1": path}
+    fields = {"name": name, "brand": brand, "hierarchicalCategories": levels, "price": price}
+    return {"objectID": str(number), **fields, **attributes}
+
+
+RECORDS = [
+    record(1, "Steel Kettle", "Norvik", "Kitchen > Kettles", 40, color="Red", liters=1.7),
+    record(2, "Glass Kettle", "Norvik", "Kitchen > Kettles", 19.99, color=["Red", "Blue"]),
+    record(3, "Travel Kettle", "Élan", "Camping > Kettles", 60.5, cordless=True, liters=2),
+    record(4, "Steel Toaster", "Élan", "Kitchen > Toasters", 25, cordless=False),
+    record(5, "Steel Whisk", None, "Kitchen > Pots &amp; Tools", None),
+    *(record(6 + n, "Lamp", brand, "Home > Lighting", 100) for n, brand in enumerate(ODD_BRANDS)),
+]
+
+
+@pytest.fixture(scope="module")
+def meili(tmp_path_factory):
+    with running_meilisearch(tmp_path_factory.mktemp("meili")) as client:
+        add_index(client, "products", RECORDS, {"filterableAttributes": FILTERABLE})
+        yield client
+
+
+@pytest.fixture
+def algolia():
+    with AlgoliaServer(RECORDS, ALGOLIA_SETTINGS, page_size=4) as server:
+        yield server
+
+
+def open_hosted(root, key, search, **app):
+    with pytest.MonkeyPatch.context() as patch, ExitStack() as stack:
+        patch.setenv("SEARCH_KEY", key)
+        search = {"index": "products", "api_key_env": "SEARCH_KEY"} | search
+        shop = stack.enter_context(open_app(root, search=search, **app))
+        return stack.pop_all(), shop
+
+
+@pytest.fixture
+def connect(tmp_path):
+    """Opens a shop on a loopback server, and closes it after the test."""
+    with ExitStack() as opened:
+
+        def open_on(server, key=None, search=None, **app):
+            own_key, address = address_of(server)
+            stack, shop = open_hosted(tmp_path, key or own_key, address | (search or {}), **app)
+            opened.push(stack)
+            return shop
+
+        yield open_on
+
+
+def address_of(server):
+    if isinstance(server, AlgoliaServer):
+        return algolia_server.KEY, {"kind": "algolia", "app_id": "DUMMY", "url": server.url}
+    return meilisearch_server.KEY, {"kind": "meilisearch", "url": server.config.url}
+
+
+@pytest.fixture(scope="module", params=["embedded", "meilisearch", "algolia"])
+def shop(request, tmp_path_factory):
+    root = tmp_path_factory.mktemp(request.param)
+    with ExitStack() as opened:
+        if request.param == "embedded":
+            yield opened.enter_context(open_records(root, RECORDS))
+            return
+        if request.param == "algolia":
+            server = opened.enter_context(AlgoliaServer(RECORDS, ALGOLIA_SETTINGS, page_size=4))
+        else:
+            server = request.getfixturevalue("meili")
+        stack, hosted = open_hosted(root, *address_of(server))
+        with stack:
+            yield hosted
+
+
+def found(shop, **request):
+    return sorted(int(hit.id) for hit in shop.backend.search(SearchRequest(**request)).hits)
+
+
+@pytest.mark.parametrize(
+    ("request_", "ids"),
+    [
+        ({"query": "steel"}, [1, 4, 5]),
+        ({"query": "STEEL toaster"}, [4]),
+        ({"query": "steel toas"}, [4]),
+        ({"query": "steel zeppelin"}, []),
+        ({"brand": "NORVIK"}, [1, 2]),
+        ({"brand": "elan"}, [3, 4]),
+        ({"brand": "Nobody"}, []),
+        ({"category": "kitchen"}, [1, 2, 4, 5]),
+        ({"category": "Kettles"}, [1, 2, 3]),
+        ({"category": "Camping > Kettles"}, [3]),
+        ({"category": "Pots & Tools"}, [5]),
+        ({"price_min": 25, "price_max": 40}, [1, 4]),
+        ({"price_max": 19.99}, [2]),
+        ({"query": "steel", "price_min": 0}, [1, 4]),
+        ({"attributes": (("Color", "red"),)}, [1, 2]),
+        ({"attributes": (("color", "red"), ("color", "blue"))}, [2]),
+        ({"attributes": (("cordless", "yes"),)}, [3]),
+        ({"attributes": (("liters", "1.70"),)}, [1]),
+        ({"attributes": (("liters", "2.0"),)}, [3]),
+        ({"attributes": (("color", 'x" OR color = "Red'),)}, []),
+        ({"query": "kettle", "brand": "Norvik", "category": "Kitchen", "price_min": 20}, [1]),
+        *(({"brand": brand}, [6 + n]) for n, brand in enumerate(ODD_BRANDS)),
+    ],
+)
+def test_words_and_filters(shop, request_, ids):
+    assert found(shop, **request_) == ids
+
+
+def test_total_and_facets_cover_all_matches(shop):
+    result = shop.backend.search(SearchRequest("kettle", limit=1))
+    assert (result.total, len(result.hits)) == (3, 1)
+    assert list(result.facets["brand"].items()) == [("Norvik", 2), ("Élan", 1)]
+    assert result.facets["category"] == {"Kettles": 3, "Kitchen": 2, "Camping": 1}
+
+
+def test_a_record_is_the_same_however_it_is_reached(shop):
+    paths, attributes = (("Kitchen", "Kettles"),), {"color": "Red", "liters": 1.7}
+    kettle = Product("1", "Steel Kettle", "", "Norvik", paths, 40.0, attributes)
+    assert shop.backend.get(["1", "404", "../1", "1"]) == {"1": kettle}
+    assert shop.backend.get([]) == {}
+    assert shop.backend.search(SearchRequest("steel kettle")).hits == (kettle,)
+    assert next(shop.backend.products()).digest == kettle.digest
+
+
+def test_the_whole_catalog_is_known(shop):
+    assert [product.id for product in shop.backend.products()] == [str(n) for n in range(1, 11)]
+    assert shop.backend.count() == 10
+    assert shop.profile.brands == {"Norvik", "Élan", *ODD_BRANDS}
+    assert "Camping > Kettles" in shop.profile.category_paths
+    assert {"whisk", "elan", "lighting"} <= shop.profile.vocabulary
+    assert shop.warnings == []
+    assert "dummy" not in str(shop.settings()) and "127.0.0.1" not in str(shop.settings())
+
+
+def test_searches_from_many_threads_stay_apart(shop):
+    with ThreadPoolExecutor(8) as pool:
+        results = list(pool.map(lambda brand: found(shop, brand=brand), ODD_BRANDS * 3))
+    assert results == [[6], [7], [8], [9], [10]] * 3
+
+
+@pytest.fixture(params=["meili", "algolia"])
+def server(request):
+    return request.getfixturevalue(request.param)
+
+
+def test_a_hosted_index_says_when_it_changed(connect, server):
+    assert connect(server).backend.updated_at().startswith("20")
+
+
+def test_a_wrong_key_is_named_but_never_shown(connect, server):
+    with pytest.raises(BenchError, match=r"refused a request \(403") as caught:
+        connect(server, key="dummy-wrong-key")
+    assert caught.value.exit_code == 2 and "dummy-wrong-key" not in str(caught.value)
+
+
+def test_a_missing_index_is_named(connect, server):
+    with pytest.raises(BenchError, match=r"index 'nothing' refused a request \(404"):
+        connect(server, search={"index": "nothing"})
+
+
+def test_a_field_that_cannot_be_filtered_is_refused(connect, server):
+    with pytest.raises(BenchError, match="can't filter on 'name'"):
+        connect(server, fields={"name": "name", "brand": "name"})
+
+
+@pytest.mark.parametrize("kind", [{"kind": "meilisearch"}, {"kind": "algolia", "app_id": "DUMMY"}])
+def test_a_stopped_engine_is_unavailable(tmp_path, kind):
+    with AlgoliaServer([], {}) as stopped:
+        pass
+    with pytest.raises(SearchUnavailable):
+        open_hosted(tmp_path, "dummy", kind | {"url": stopped.url})
+
+
+def test_meilisearch_is_read_past_one_page_and_within_its_displayed_fields(connect, meili):
+    records = [{"objectID": n, "name": "Cup", "brand": f"B{n}", "cost": 1} for n in range(1001)]
+    settings = {
+        "filterableAttributes": ["brand"],
+        "displayedAttributes": ["objectID", "name", "brand"],
+    }
+    add_index(meili, "cups", records, settings)
+    shop = connect(meili, search={"index": "cups"})
+    assert shop.backend.count() == 1001
+    assert shop.backend.get(["1000"]) == {"1000": Product("1000", "Cup", brand="B1000")}
+    assert shop.inventory.attributes == {}
+    assert "first 100 values of a facet" in shop.warnings[0]
+
+
+def test_algolia_is_only_read_and_stays_out_of_analytics(connect, algolia):
+    call_tool(connect(algolia), "search_index", {"query": "kettle", "brand": "norvik"})
+    reads = {(method, path.rpartition("/")[2]) for method, path, _ in algolia.requests}
+    assert reads == {("GET", "settings"), ("POST", "browse"), ("POST", "query")}
+    sent = algolia.requests[-1][2]
+    assert (sent["analytics"], sent["clickAnalytics"], sent["enableABTest"]) == (False,) * 3
+    assert not {"typoTolerance", "removeWordsIfNoResults", "ignorePlurals"} & set(sent)
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_algolia_recovers_at_once_from_a_passing_fault(connect, algolia, status):
+    shop = connect(algolia)
+    algolia.faults.append(status)
+    with pytest.raises(SearchUnavailable):
+        found(shop, query="toaster")
+    assert found(shop, query="toaster") == [4]
+
+
+def test_the_category_field_that_can_be_filtered_is_used(connect, algolia):
+    algolia.records = [RECORDS[0] | {"categories": ["Kitchen", "Kettles"]}]
+    algolia.settings = {"attributesForFaceting": ["filterOnly(brand)", "categories"]}
+    shop = connect(algolia)
+    result = shop.backend.search(SearchRequest(brand="Norvik", category="Kettles"))
+    assert result.facets == {"brand": {}, "category": {"Kettles": 1, "Kitchen": 1}}
+    assert result.hits[0].attributes == {"color": "Red", "liters": 1.7}
+    filtered = {"query": "", "attributes": {"color": "Red"}}
+    assert "no attribute filter" in call_tool(shop, "search_index", filtered).error
+
+
+def test_a_price_held_as_text_is_refused(connect, algolia):
+    algolia.records = [RECORDS[0] | {"price": "$40"}]
+    with pytest.raises(BenchError, match="record '1' doesn't hold its price as a number"):
+        connect(algolia)
+
+
+def test_changed_index_settings_change_the_shops_settings(connect, algolia):
+    before = connect(algolia).settings()
+    algolia.settings = ALGOLIA_SETTINGS | {"typoTolerance": False}
+    assert connect(algolia).settings() != before
