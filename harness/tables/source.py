@@ -2,6 +2,8 @@
 
 import gzip
 import io
+import math
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +16,8 @@ from harness.tables import limits
 
 _BLOCK = 1 << 20
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Almost any bytes decode as cp1252. These are words of another script, or UTF-8 mixed in.
+_NOT_WESTERN = re.compile(rb"[\xc0-\xff]{4}|\xc3[\xa1-\xbc]|\xe2\x80|(?:[\x82-\x84].){3}")
 
 
 class Source:
@@ -71,15 +75,20 @@ class Source:
 
     @cached_property
     def _encoding(self) -> str:
+        name = self._named_encoding or self._usual_encoding()
+        return "utf-8-sig" if name.replace("_", "-") == "utf-8" else name
+
+    def _usual_encoding(self) -> str:
+        """The first that fits. The library's own ranking takes "Apple®" in UTF-8 for cp1252."""
         from charset_normalizer import from_bytes
 
-        name = self._named_encoding
-        if name is None:
-            match = from_bytes(self._telling_block(), cp_isolation=_USUAL_ENCODINGS).best()
-            if match is None:
-                raise self._undecodable()
-            name = match.encoding
-        return "utf-8-sig" if name.replace("_", "-") == "utf-8" else name
+        block = self._telling_block()
+        matches = from_bytes(block, cp_isolation=_USUAL_ENCODINGS, threshold=math.inf)
+        fitting = {name for match in matches for name in match.could_be_from_charset}
+        name = next((name for name in _USUAL_ENCODINGS if name in fitting), None)
+        if name is None or (name == "cp1252" and _NOT_WESTERN.search(block)):
+            raise self._undecodable()
+        return name
 
     def _telling_block(self) -> bytearray:
         """The first block that isn't plain ASCII, ending on a whole character."""

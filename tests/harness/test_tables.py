@@ -84,6 +84,12 @@ def test_an_accent_far_into_a_file_settles_its_encoding(table, encoding):
     assert list(table(content.encode(encoding)).rows())[-1].text("Name") == "Crème brûlée"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_trade_marks_do_not_confuse_the_encoding(table, encoding):
+    name = "Norvik™ - Case for Pear® Phone®"
+    assert next(table(f"name\n{name}\n".encode(encoding)).rows()).text("name") == name
+
+
 def test_an_array_is_streamed_across_its_buffer(table):
     records = [{"name": str(number) * 20_000} for number in range(100)]
     assert [row.values for row in table(json.dumps(records)).rows()] == records
@@ -117,6 +123,8 @@ REFUSED = {
     "not a table": lambda: "<!doctype html><p>Log in",
     "can't be read": lambda: gzip.compress(CLEAN.encode())[:-9],
     "is not UTF-8, UTF-16 or Windows-1252": lambda: "name\n電気ケトル、大\n".encode("shift_jis"),
+    "name its encoding": lambda: "name\nКружка\n".encode("cp1251"),
+    "text throughout": lambda: "name\nCafé\n".encode() + "Café\n".encode("cp1252"),
     "record 1 is past the limit of 32 levels": lambda: '[{"a":' + "[" * 40 + "]" * 40 + "}]",
     "32 levels of nesting": lambda: "[" * 100_000,
     "line 2 is past the limit of 1,000,000 char": lambda: "name\n" + "x" * 1_000_001,
