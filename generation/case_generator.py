@@ -1,20 +1,17 @@
 """`bench generate`: snapshot the catalog, then draft, ground, grade and balance its cases."""
 
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
-from generation.authors.llm import LlmAuthor, check_author
-from generation.balance import balance
 from generation.cases import anchors_of, cases_of
 from generation.dataset_files import name_is_taken, write_dataset
 from generation.desk import Desk
 from generation.draft import FAITHFULNESS, LANGUAGE, RELEVANCE
-from generation.drafting import Order, draft_until, mix_of
-from generation.funnel import Harvest, funnel_of, why_short
+from generation.drafting import Order, harvest_templates, mix_of
+from generation.funnel import Harvest, funnel_of
 from generation.journal import open_journal
 from generation.options import BUILT_IN, GenerateOptions, GenerateReport
 from generation.query_log import ground_queries
@@ -24,8 +21,6 @@ from harness.dataset import DATASET_FORMAT, Case, Dataset
 from harness.digest import digest
 from harness.errors import BenchError
 from harness.progress import Progress
-from harness.providers.resolve import resolve_model
-from harness.providers.spec import ModelSpec
 from harness.search.shop import open_shop
 from harness.workspace import Workspace
 from metrics.registry import get_metric
@@ -33,10 +28,6 @@ from metrics.registry import get_metric
 __all__ = ["GenerateOptions", "GenerateReport", "generate_dataset"]
 
 TASK_TYPES = (RELEVANCE, FAITHFULNESS, LANGUAGE)
-# More are accepted than kept, so that balancing has a choice.
-_SURPLUS = 1.15
-# An LLM gets this many briefs for each case wanted, which bounds what a poor one can cost.
-_BRIEFS_PER_CASE = 2
 _FROM_A_SHEET = "sheet"
 
 
@@ -47,23 +38,35 @@ def generate_dataset(
     app, config = workspace.config.app(options.app), workspace.config.generate
     if options.sheet:
         return _from_sheet(workspace, options, read_sheet(options.sheet), progress)
-    spec = resolve_model(options.model, workspace.config) if options.model else None
-    if spec:
-        check_author(spec, options.budget)
     orders = [
-        Order(task_type, mix_of(task_type, config, app.language), options.seed, spec is not None)
-        for task_type in TASK_TYPES
+        Order(
+            name,
+            options.wanted,
+            mix_of(name, config, app.language),
+            options.seed,
+            bool(options.model),
+        )
+        for name in TASK_TYPES
     ]
-    with _working(workspace, options, spec, progress) as (stock, desk):
-        if spec is None:
-            harvests = [
-                _by_template(stock, desk, order, options.wanted, progress) for order in orders
-            ]
-            return _publish(workspace, options, stock, desk, harvests)
+    if options.model:
+        return _by_llm(workspace, options, orders, progress)
+    with _working(workspace, options, None, progress) as (stock, desk):
+        harvests = [harvest_templates(stock, desk, order, progress) for order in orders]
+        return _publish(workspace, options, stock, desk, harvests)
+
+
+def _by_llm(
+    workspace: Workspace, options: GenerateOptions, orders: Sequence[Order], progress: Progress
+) -> GenerateReport:
+    # Imported here, since the providers take longer to load than a small catalog to read.
+    from generation.authors.llm import LlmAuthor, author_spec
+
+    spec = author_spec(str(options.model), workspace.config, options.budget)
+    with _working(workspace, options, spec.behaviour(), progress) as (stock, desk):
         if workspace.dataset_path(options.name).exists() and not desk.journal.answers:
             raise name_is_taken(workspace, options.name)  # before any money is spent
         author = LlmAuthor(spec, workspace.config.run, options.budget, stock, desk)
-        harvests = [_by_llm(author, order, options.wanted, progress) for order in orders]
+        harvests = [author.harvest(order, progress) for order in orders]
         if author.stopped:
             report = _report(workspace, options, funnel_of(harvests), "unfinished")
             report = replace(report, cases=0, why_unfinished=str(author.stopped))
@@ -74,7 +77,7 @@ def generate_dataset(
 
 @contextmanager
 def _working(
-    workspace: Workspace, options: GenerateOptions, spec: ModelSpec | None, progress: Progress
+    workspace: Workspace, options: GenerateOptions, author: object, progress: Progress
 ) -> Iterator[tuple[Stock, Desk]]:
     config = workspace.config.generate
     with open_shop(workspace, options.app) as shop:
@@ -86,41 +89,10 @@ def _working(
             recipe = [
                 [version("aislebench"), *(get_metric(name).version for name in TASK_TYPES)],
                 [stock.snapshot.content_hash, shop.settings(), stock.language, stock.currency],
-                [config.model_dump(), options.seed, spec and spec.behaviour()],
+                [config.model_dump(), options.seed, author],
             ]
             with open_journal(workspace, options.name, digest(recipe)) as journal:
                 yield stock, Desk(journal)
-
-
-def _by_template(
-    stock: Stock, desk: Desk, order: Order, wanted: int, progress: Progress
-) -> Harvest:
-    enough = math.ceil(wanted * _SURPLUS)
-    candidates = draft_until(stock, desk, order, progress.start(order.task_type, enough))
-    kept = balance(candidates, wanted, order.mix)
-    harvest = Harvest(order.task_type, candidates, kept, wanted)
-    return replace(harvest, shortfall=why_short(stock, harvest, order.mix, by_llm=False))
-
-
-def _by_llm(author: LlmAuthor, order: Order, wanted: int, progress: Progress) -> Harvest:
-    """Only briefs that have passed every other gate are worth paying to have worded."""
-    stock, briefs = author.stock, wanted * _BRIEFS_PER_CASE
-    drafted = draft_until(
-        stock, Desk(author.desk.journal), order, progress.start(order.task_type, briefs)
-    )
-    plans = balance(drafted, briefs, order.mix)
-    written = author.word(plans, progress.start(order.task_type, wanted))
-    candidates = [*(plan for plan in drafted if plan.verdict.reason), *written]
-    kept = [draft for draft in written if draft.verdict.reason is None]
-    harvest = Harvest(order.task_type, candidates, kept, wanted)
-    if len(kept) < min(wanted, len(plans)):
-        shortfall = (
-            f"Only {len(kept):,} of {wanted:,} {order.task_type} cases: "
-            f"{len(written) - len(kept):,} of the author's {len(written):,} drafts failed the "
-            "gates. Try a stronger model."
-        )
-        return replace(harvest, shortfall=shortfall)
-    return replace(harvest, shortfall=why_short(stock, harvest, order.mix, by_llm=True))
 
 
 def _from_sheet(

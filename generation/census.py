@@ -6,6 +6,7 @@ The tables here only narrow the field. `metrics.matching`, which later scores th
 import math
 import os
 import pickle
+import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -40,6 +41,15 @@ def among(rows: Rows, others: Rows) -> NDArray[np.bool_]:
 def both(first: Rows, second: Rows) -> Rows:
     few, many = sorted((first, second), key=len)
     return few[among(few, many)]
+
+
+def without(rows: Rows, others: Rows) -> Rows:
+    return rows[~among(rows, others)]
+
+
+def spread(rows: Rows, most: int) -> Rows:
+    """An even sample."""
+    return rows[:: len(rows) // most + 1]
 
 
 def either(groups: Iterable[Rows]) -> Rows:
@@ -116,6 +126,10 @@ class Census:
     def title(self, row: int) -> str:
         return name_parts(self.names[row], self.brands[row]).title
 
+    def plainly(self, noun: str, rows: Rows) -> Rows:
+        """Those whose own names say that they are such a thing."""
+        return rows_of(row for row in rows.tolist() if self.namer.is_a(self.title(row), noun))
+
     def named(self, text: str) -> Rows:
         """The records whose brand and name hold every word of the text."""
         postings = (self._by_name_key.get(key, array("i")) for key in self.namer.keys(text))
@@ -142,26 +156,20 @@ class Census:
 
     def _in_category(self, category: str) -> Rows:
         filed = either(self._by_level.get(stems(category) or (category,), ()))
-        by_name = self._name_holds(category, self._may_stop_short)
-        unfiled = by_name[~among(by_name, filed)].tolist()
+        unfiled = without(self._may_stop_short.holding(category), filed).tolist()
         judged = (row for row in unfiled if in_category(self.product(row), category, self.shop))
         return either([filed, rows_of(judged)])
 
     def _of_brand(self, brand: str) -> Rows:
         labelled = self._by_squashed_brand.get(_squashed(brand), [])
-        unlabelled = np.array(self._by_brand.get(None, ()), dtype=np.int32)
         wanted = Constraints(should_contain_brands=(brand,))
-        by_name = self._name_holds(brand, unlabelled).tolist()
+        by_name = self._unbranded.holding(brand).tolist()
         judged = (row for row in by_name if on_topic(self.product(row), wanted))
         return either([*labelled, rows_of(judged)])
 
-    def _name_holds(self, text: str, rows: Rows) -> Rows:
-        wanted, names = _squashed(text), self._squashed_names
-        return rows_of(row for row in rows.tolist() if wanted in names[row])
-
     @cached_property
-    def _squashed_names(self) -> list[str]:
-        return [_squashed(name) for name in self.names]
+    def _unbranded(self) -> "_NameList":
+        return _NameList(self.names, rows_of(self._by_brand.get(None, ())))
 
     @cached_property
     def _by_level(self) -> dict[tuple[str, ...], list[Rows]]:
@@ -180,16 +188,30 @@ class Census:
         return found
 
     @cached_property
-    def _may_stop_short(self) -> Rows:
+    def _may_stop_short(self) -> "_NameList":
         """Records with no category, or whose path ends where another's goes on."""
         inner = {stems(level) for path in self.paths for level in path[:-1]}
         short = [rows for path, rows in self.paths.items() if stems(path[-1]) in inner]
-        return either([*short, np.array(self._by_paths.get((), ()), dtype=np.int32)])
+        return _NameList(self.names, either([*short, rows_of(self._by_paths.get((), ()))]))
 
     def _load(self, row: int) -> Product:
         start, end = self._offsets[row : row + 2]
         product: Product = pickle.loads(os.pread(self._spool.fileno(), end - start, start))
         return product
+
+
+class _NameList:
+    """Some records' names as one string, which is far quicker to search than a list."""
+
+    def __init__(self, names: Sequence[str], rows: Rows) -> None:
+        squashed = [_squashed(names[row]) for row in rows.tolist()]
+        self._rows = rows
+        self._text = "\n".join(squashed)
+        self._ends = np.cumsum([len(name) + 1 for name in squashed])
+
+    def holding(self, phrase: str) -> Rows:
+        starts = [found.start() for found in re.finditer(re.escape(_squashed(phrase)), self._text)]
+        return np.unique(self._rows[np.searchsorted(self._ends, starts, side="right")])
 
 
 def _all_text(product: Product) -> str:

@@ -1,25 +1,29 @@
 """Drafting one metric's cases until there are enough, or the catalog has no more to give."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 
 from generation.authors.questions import draft_fact, draft_no_match
 from generation.authors.requests import draft_language, draft_relevance
-from generation.balance import Cell, Quota
+from generation.balance import Cell, Quota, balance
 from generation.desk import Desk
 from generation.draft import FACT, FAITHFULNESS, LANGUAGE, NO_MATCH, Candidate, Draft
 from generation.draws import Draws
+from generation.funnel import Harvest, why_short
 from generation.grading import review
 from generation.phrasebook import phrasebook
 from generation.stock import Stock
 from harness.config.generate import DEFAULT_LANGUAGES, GenerateConfig
 from harness.errors import BenchError, did_you_mean
-from harness.progress import Tally
+from harness.progress import Progress, Tally
 
 # A cell is given up after this many tries in a row that add nothing.
 PATIENCE = 120
+# More are accepted than kept, so that balancing has a choice.
+_SURPLUS = 1.15
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Order:
     """What is wanted of one metric."""
 
     task_type: str
+    wanted: int
     mix: Mapping[str, float]
     seed: int
     # An LLM will word the drafts, so they aren't limited to what the glossary can translate.
@@ -40,6 +45,14 @@ def mix_of(task_type: str, config: GenerateConfig, catalog_language: str) -> dic
     if task_type == FAITHFULNESS:
         return {FACT: 1 - config.no_match_share, NO_MATCH: config.no_match_share}
     return {"": 1.0}
+
+
+def harvest_templates(stock: Stock, desk: Desk, order: Order, progress: Progress) -> Harvest:
+    tally = progress.start(order.task_type, math.ceil(order.wanted * _SURPLUS))
+    candidates = draft_until(stock, desk, order, tally)
+    kept = balance(candidates, order.wanted, order.mix)
+    harvest = Harvest(order.task_type, candidates, kept, order.wanted)
+    return replace(harvest, shortfall=why_short(stock, harvest, order.mix, by_llm=False))
 
 
 def draft_until(stock: Stock, desk: Desk, order: Order, tally: Tally) -> list[Candidate]:

@@ -1,8 +1,11 @@
 """Which of a record's fields a shopper would ask about, and the answer that the record gives."""
 
 import re
+from collections.abc import Collection
 from functools import cache
 
+from generation.features import COLOURS
+from generation.naming import name_parts
 from harness.product import Product
 from harness.text import stems
 
@@ -24,11 +27,24 @@ _UNITS = {
     **{
         unit: unit for unit in ("cm", "mm", "kg", "lbs", "grams", "ml", "sq ft", "inches", "liters")
     },
-    "in": "inches", "g": "grams", "oz": "ounces", "mah": "mAh", "gb": "GB",
+    "in": "inches",
+    "g": "grams",
+    "oz": "ounces",
+    "mah": "mAh",
+    "gb": "GB",
 }
 _UNIT_SUFFIX = re.compile(rf"(.+) ({'|'.join(_UNITS)})")
 _ACRONYM = re.compile(r"\b(dpi|gps|oled|led|usb|ram|hdmi)\b")
 _MOST_VALUE_WORDS = 3
+_FEW_ATTRIBUTES = 2
+# Facts that a catalog with few attributes still gives, in its names.
+_IN_NAMES = {
+    "color": re.compile(rf"(?<=[-,] )(?:{'|'.join(COLOURS)})$", re.IGNORECASE),
+    "storage": re.compile(r"(?<!\S)\d+ ?[GT]B(?!\S)"),
+    "capacity": re.compile(r"(?<!\S)\d+(?:\.\d+)?[- ](?:Cu\. Ft|Quart|Cup|Oz|L)\b", re.IGNORECASE),
+    "wattage": re.compile(r"(?<!\S)\d+ ?W(?!\S)"),
+    "megapixels": re.compile(r"(?<!\S)\d+(?:\.\d+)?(?=-Megapixel)"),
+}
 
 
 @cache
@@ -44,15 +60,21 @@ def as_said(key: str) -> tuple[str, str]:
     return (measured[1], _UNITS[measured[2]]) if measured else (label, "")
 
 
-def askable_fields(product: Product) -> list[str]:
-    return [
-        key for key in product.attributes if _is_askable(key) and answer(product, key) is not None
-    ]
+def askable_fields(product: Product, visible: Collection[str] | None) -> list[str]:
+    """The fields besides price that have a definite value, and that a model gets to see."""
+    seen = product.record(visible)
+    in_name = [fact for fact in _IN_NAMES if fact not in product.attributes and "name" in seen]
+    # Where attributes describe the product, they say it better than its name does.
+    described = [key for key in product.attributes if key in seen and _is_askable(key)]
+    facts = described if len(described) > _FEW_ATTRIBUTES else described + in_name
+    return [fact for fact in facts if answer(product, fact) is not None]
 
 
 def answer(product: Product, fact: str) -> Answer | None:
     """None unless the record has one short, definite value."""
     value = product.price if fact == PRICE else product.attributes.get(fact)
+    if fact in _IN_NAMES and fact not in product.attributes:
+        return _from_name(product, fact)
     if isinstance(value, list) and len(value) == 1:
         value = value[0]
     if isinstance(value, bool):
@@ -63,6 +85,14 @@ def answer(product: Product, fact: str) -> Answer | None:
         return None
     vague = value.lower() in ("0", "none", "na", "unknown", "other", "default title", "multi")
     return None if vague or len(value.split()) > _MOST_VALUE_WORDS else value
+
+
+def _from_name(product: Product, fact: str) -> str | None:
+    """Only a value that the name gives once, and not of what the product is for."""
+    found = _IN_NAMES[fact].findall(product.name)
+    qualifier = name_parts(product.name, product.brand).qualifier
+    is_own = fact == "color" or not (qualifier or re.search("RAM|Memory(?! Card)", product.name))
+    return str(found[0]) if len(found) == 1 and is_own else None
 
 
 @cache

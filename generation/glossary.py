@@ -7,10 +7,20 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from generation.naming import Namer, is_plural, plural_of, with_article
+from generation.naming import Namer, is_plural, plural_of, singular_of, with_article
+from harness.text import stems
 
 _ARTICLE = re.compile(r"\[(.*?)\]")
-_UNCOUNTED = ("toner",)
+# English things that are bought as a pair or by the pack, and those that aren't counted at all.
+_IN_PLURAL = frozenset(
+    stems("""
+    binding binocular boot earbud earphone glasses glove goggle headphone jeans lace legging mitten
+    pants pod sandal scissors shoe shorts ski slipper sneaker sock stake sunglasses trousers
+    """)
+)
+_UNCOUNTED = frozenset(
+    stems("coffee equipment food furniture gear ink lighting memory paper soap tea toner wire")
+)
 
 
 @dataclass(frozen=True)
@@ -23,10 +33,14 @@ class Noun:
     article: str | None = None
 
     @classmethod
-    def english(cls, bare: str, countable: bool = True) -> "Noun":
-        if is_plural(bare) or not countable:
-            return cls(bare, bare)
-        return cls(bare, plural_of(bare), "a ")
+    def from_label(cls, label: str, is_counted: bool = True) -> "Noun":
+        """From English, singular or plural. What isn't known to be counted stays as it is."""
+        head = stems(label)[-1]
+        if not is_plural(label):
+            return cls(label, label) if head in _UNCOUNTED else cls(label, plural_of(label), "a ")
+        if head in _IN_PLURAL or not is_counted:
+            return cls(label, label)
+        return cls(singular_of(label), label, "a ")
 
     def indefinite(self, phrase: str) -> str:
         """`phrase` is this noun with whatever describes it."""
@@ -70,9 +84,7 @@ def _entry(row: dict[str, str]) -> Entry:
     )
     english = row.pop("en")
     nouns = {language: _noun(cell) for language, cell in row.items() if cell}
-    return Entry(
-        {"en": Noun.english(english, english not in _UNCOUNTED), **nouns}, also, colloquial
-    )
+    return Entry({"en": Noun.from_label(english), **nouns}, also, colloquial)
 
 
 def _noun(cell: str) -> Noun:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from generation.census import Census, Rows, among, both, either, rows_of
+from generation.census import Census, Rows, both, either, spread, without
 from generation.draft import LANGUAGE, NO_MATCH, Ask, Draft, Reason, Rejected
 from generation.facts import Answer, answer
 from generation.features import described_values
@@ -52,14 +52,14 @@ def ground(census: Census, draft: Draft) -> Truth:
     return Truth(expected, _examples(census, draft, rows), len(rows), _doubt(census, ask, rows))
 
 
-def answers_to(census: Census, ask: Ask, fact: str) -> set[Answer | None]:
-    """What the products that a reference could mean say. It stops at the second answer."""
-    answers = set()
-    for row in meant_by(census, ask).tolist():
-        answers.add(answer(census.product(row), fact))
-        if len(answers) > 1:
-            break
-    return answers
+def is_unambiguous(census: Census, ask: Ask, fact: str) -> bool:
+    """Whether all that a reference could mean fit on a page, are one kind and give one answer."""
+    rows = meant_by(census, ask)
+    if len(rows) > census.shop.hits_per_page or (
+        ask.shelf and len(without(rows, ask.shelf.members))
+    ):
+        return False
+    return len({answer(census.product(row), fact) for row in rows.tolist()}) <= 1
 
 
 def gives_away(text: str, fact: str, value: Answer) -> bool:
@@ -70,17 +70,14 @@ def gives_away(text: str, fact: str, value: Answer) -> bool:
 
 
 def _fact(census: Census, draft: Draft) -> Truth:
-    answers = answers_to(census, draft.ask, draft.fact)
-    if len(answers) > 1:
-        raise Rejected(Reason.AMBIGUOUS_PRODUCT, "it fits several products with different answers")
-    value = next(iter(answers), None)
+    if not is_unambiguous(census, draft.ask, draft.fact):
+        raise Rejected(Reason.AMBIGUOUS_PRODUCT, "it fits several products that differ")
+    # An answer about any of them is right, so all are listed.
+    meant = _examples(census, draft, meant_by(census, draft.ask), census.shop.hits_per_page)
+    value = answer(meant[0], draft.fact) if meant else None
     if value is None:
         raise Rejected(Reason.NO_RESULTS, "no product answers it")
-    rows = meant_by(census, draft.ask)
-    if len(rows) > census.shop.hits_per_page:
-        raise Rejected(Reason.AMBIGUOUS_PRODUCT, "it fits more than a page of products")
-    # An answer about any of them is right, so all are listed.
-    return Truth(_faithfulness(draft.fact, value), _examples(census, draft, rows, len(rows)))
+    return Truth(_faithfulness(draft.fact, value), meant)
 
 
 def _no_match(census: Census, ask: Ask) -> Truth:
@@ -94,8 +91,9 @@ def _no_match(census: Census, ask: Ask) -> Truth:
     if ask.brand:
         possible = both(possible, either([census.of_brand(ask.brand), census.named(ask.brand)]))
     if ask.budget.is_stated and ask.shelf:
-        plainly = [row for row in possible.tolist() if namer.is_a(census.title(row), ask.noun)]
-        possible = both(possible, either([ask.shelf.members, ask.shelf.strays, rows_of(plainly)]))
+        # A case for a laptop may well be within a budget that no laptop is.
+        plainly = census.plainly(ask.noun, census.priced(possible, ask.budget))
+        possible = both(possible, either([ask.shelf.members, ask.shelf.strays, plainly]))
     found = census.having(census.priced(possible, ask.budget), ask.keywords)
     if len(found):
         raise Rejected(Reason.REFUSAL_HAS_MATCH, f"the shop has '{census.names[found[0]]}'")
@@ -122,7 +120,7 @@ def _examples(
 ) -> tuple[Product, ...]:
     """The source record first, then other sound matches."""
     shelf = draft.ask.shelf
-    sound = rows[~among(rows, shelf.impostors)] if shelf and count < len(rows) else rows
+    sound = without(rows, shelf.impostors) if shelf and count < len(rows) else rows
     places = (sound if len(sound) else rows).tolist()
     if draft.source and (source := census.row_of[draft.source.id]) in places:
         places.insert(0, places.pop(places.index(source)))
@@ -130,10 +128,12 @@ def _examples(
 
 
 def _doubt(census: Census, ask: Ask, rows: Rows) -> float:
-    read = rows[:: len(rows) // _RECORDS_READ + 1]
+    read = spread(rows, _RECORDS_READ)
     wrong = [not _says_outright(census.product(row), ask.keywords) for row in read.tolist()]
     if ask.shelf is None:
         return sum(wrong) / len(read)
+    if ask.shelf.is_in_names and not ask.reference and not len(census.plainly(ask.noun, read)):
+        return 1.0
     wrongly_in = max(sum(wrong) / len(read) * len(rows), len(both(rows, ask.shelf.impostors)))
     strays = census.priced(ask.shelf.strays, ask.budget)
     strays = both(strays, census.of_brand(ask.brand)) if ask.brand else strays

@@ -60,7 +60,9 @@ def money_forms(language: str, currency: str) -> tuple[str, ...]:
 
 def say_budget(pattern: str, budget: PriceRange, form: str) -> str:
     low, high = (f"{bound:.0f}" if bound else "" for bound in (budget.min, budget.max))
-    return pattern.format(low=low, min=form.format(low), max=form.format(high))
+    # "40 to 60 dollars" needs its currency once, and "$40 to $60" twice.
+    short = low if form.startswith("{}") else form.format(low)
+    return pattern.format(low=short, min=form.format(low), max=form.format(high))
 
 
 def price_phrase(draws: Draws, budget: PriceRange, language: str, currency: str) -> str:

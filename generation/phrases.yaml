@@ -52,7 +52,7 @@ en:
     color|colour: ["What color is the {ref}?", "what colour does the {ref} come in"]
     material|fabric: ["What is the {ref} made of?", "what material is the {ref}?"]
     size: ["What size is the {ref}?", "what size do you have the {ref} in?"]
-    rating|average rating: ["What's the rating on the {ref}?", "how many stars did the {ref} get?",
+    rating|average rating: ["What's the rating on the {ref}?", "how is the {ref} rated?",
                             "What rating do customers give the {ref}?"]
     in stock|available: ["Is the {ref} in stock?", "do you have the {ref} in stock right now?"]
     free shipping: ["Does the {ref} come with free shipping?", "is there free shipping on the {ref}?"]
@@ -61,7 +61,9 @@ en:
     capacity liters: ["How many liters does the {ref} hold?", "what's the capacity of the {ref}?"]
     battery hours: ["How many hours does the battery last on the {ref}?"]
     screen inches: ["How big is the screen on the {ref}?", "what screen size is the {ref}?"]
-    storage gb: ["How much storage does the {ref} have?"]
+    capacity: ["What's the capacity of the {ref}?", "how much does the {ref} hold?"]
+    megapixels: ["How many megapixels does the {ref} have?"]
+    storage|storage gb: ["How much storage does the {ref} have?"]
     ram gb: ["How much RAM is in the {ref}?"]
     load kg: ["How many kg of laundry does the {ref} take?"]
     pack size: ["How many come in a pack of the {ref}?"]

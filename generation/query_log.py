@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
 
+from generation.census import spread
 from generation.desk import Desk
 from generation.draft import DIFFICULTIES, RELEVANCE, Ask, Draft, Reason, Rejected, Verdict
 from generation.expression import NEGATION, is_slip_for
@@ -153,7 +154,7 @@ class _QueryReader:
             raise Rejected(Reason.UNCHECKED_CONSTRAINT, "it names no product, type or brand")
         census = self.stock.census
         rows = census.fitting(ask.constraints)
-        products = [census.product(row) for row in rows[:: len(rows) // 50 + 1].tolist()]
+        products = [census.product(row) for row in spread(rows, 50).tolist()]
         kinds = Counter(product.category_paths[:1] for product in products)
         if ask.keywords and kinds and max(kinds.values()) < _MOST_OF_ONE_KIND * len(products):
             raise Rejected(Reason.UNSOUND_CATEGORY, "its words fit products of several kinds")

@@ -6,35 +6,38 @@ from collections.abc import Iterator
 from generation.census import Census, Rows, either
 from generation.draft import Ask
 from generation.features import COLOURS, QUANTITY, features_in
-from generation.naming import name_parts, plain, uncapitalised
+from generation.naming import is_plural, name_parts, plain, plural_of, uncapitalised
 from generation.shelves import Shelf
 from harness.product import Product
 from harness.text import stems, words
 
-_MOST_WORDS = 9
+_MOST_WORDS = 8
 _MOST_TELLING_WORDS = 6
 _MODEL_NUMBER = re.compile(r"(?=.*\d)[A-Z][A-Za-z0-9-]{2,}")
 _LINE_NAME = re.compile(r"[A-Z][A-Za-z]{2,}")
-_UNTYPABLE = re.compile(r"[^\w\s.'\"&+/-]")
+_NOT_SAID = re.compile(r" (?:Most|Select)\b")
+_UNTYPABLE = re.compile(r"[^\w\s.'\"&+/-]|for \d[\d.]*\"?$")
 
 
 def references(census: Census, product: Product, shelf: Shelf | None) -> Iterator[Ask]:
     """Ways to name the product, from the vaguest to the most exact."""
     title, qualifier, extras = name_parts(product.name, product.brand)
-    brand = plain(product.brand or "")
+    title, brand = title.removeprefix("The "), plain(product.brand or "")
+    said_brand = "" if set(stems(brand)) <= set(stems(title)) else brand
     is_english = census.namer.is_english
     noun = shelf.noun.bare if shelf else ""
     says_type = bool(noun) and census.namer.head(noun) in census.namer.keys(title)
     # "Burton Ripcord" reads better as "Burton Ripcord snowboard".
-    type_word = noun if is_english and not says_type and len(title.split()) <= 2 else ""
+    is_one_thing = shelf is not None and (shelf.noun.article or shelf.entry or " " in noun)
+    type_word = noun if is_one_thing and not says_type and len(title.split()) <= 2 else ""
     cores = [*(_shortened(title, noun) if is_english and says_type else ()), title]
-    if qualifier.lower().startswith("for "):
-        cores = [f"{core} {qualifier}" for core in cores]
+    if qualifier.lower().startswith("for "):  # what it fits is what tells it apart
+        cores = [f"{uncapitalised(title) if says_type else title} {_NOT_SAID.sub('', qualifier)}"]
     elif qualifier:
         cores.append(f"{title} {qualifier}")
     for before, after in _details(extras, is_english):
         for core in cores:
-            text = " ".join(filter(None, (before, brand, core, type_word, after)))
+            text = " ".join(filter(None, (before, said_brand, core, type_word, after)))
             telling = _telling_words(f"{before} {core} {after}", noun if shelf else "", brand)
             natural = len(text.split()) <= _MOST_WORDS and not _UNTYPABLE.search(text)
             if natural and 0 < len(telling) <= _MOST_TELLING_WORDS:
@@ -57,11 +60,15 @@ def _shortened(title: str, noun: str) -> Iterator[str]:
     if stems(tokens[-1])[-1:] != stems(noun)[-1:]:
         return
     kind = noun if stems(title)[-len(stems(noun)) :] == stems(noun) else uncapitalised(tokens[-1])
+    if is_plural(tokens[-1]):
+        kind = plural_of(kind)
     leading = tokens[: -len(kind.split())]
     models = [token for token in leading[:3] if _MODEL_NUMBER.fullmatch(token)]
     sizes = QUANTITY.findall(title)
     if leading and _LINE_NAME.fullmatch(leading[0]) and not features_in(leading[0]):
         line = leading[: leading.index(models[0]) + 1] if models else _line_of(leading)
+        if any(len(token) < 3 and token.isalpha() for token in leading[len(line) :][:1]):
+            return  # "Touch N Go" can't be cut after "Touch"
         handle = " ".join(line)
     elif models:
         handle = models[0]

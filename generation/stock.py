@@ -9,7 +9,7 @@ from tempfile import TemporaryFile
 
 import numpy as np
 
-from generation.census import Census, Rows, among, both, either, rows_of
+from generation.census import Census, Rows, among, both, either, rows_of, without
 from generation.draft import Ask
 from generation.draws import Draws
 from generation.shelves import Shelf, find_shelves
@@ -53,10 +53,10 @@ class Stock:
         """Each shelf's sound records, from the pool where it has any. None holds the unshelved."""
         sampled: dict[Shelf | None, Rows] = {}
         for shelf in self.shelves:
-            sound = shelf.members[~among(shelf.members, shelf.impostors)]
+            sound = without(shelf.members, shelf.impostors)
             sampled[shelf] = pooled if len(pooled := both(sound, self.pool)) else sound
         shelved = either(shelf.members for shelf in self.shelves)
-        return sampled | {None: self.pool[~among(self.pool, shelved)]}
+        return sampled | {None: without(self.pool, shelved)}
 
     def record_on(self, draws: Draws, shelf: Shelf | None) -> Product:
         rows = self._sampled[shelf]
@@ -93,6 +93,8 @@ class Stock:
         figures = [f for f in round_figures(price / 2.5, price * 2.5) if f not in prices]
         above = [figure for figure in figures if figure > price][:3]
         below = [figure for figure in figures if figure < price][-4:]
+        if shape == "over":  # only someone after the dearer half names a floor alone
+            below = [figure for figure in below if figure > np.nanmedian(prices)]
         if (shape != "over" and not above) or (shape != "under" and not below):
             return None
         budget = PriceRange(

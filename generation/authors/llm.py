@@ -11,20 +11,25 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 from generation.authors.briefs import SYSTEM_PROMPT, brief_for, refinement_of
+from generation.balance import balance
 from generation.desk import Desk
 from generation.draft import LANGUAGE, Candidate, Draft, Reason, Verdict
+from generation.drafting import Order, draft_until
+from generation.funnel import Harvest, why_short
 from generation.grading import review
 from generation.phrasebook import phrases_in
 from generation.stock import Stock
 from harness.budget import Budget
 from harness.completion import ErrorClass
+from harness.config.bench import Config
 from harness.config.run import RunConfig
 from harness.digest import digest
 from harness.errors import BenchError, WorkRemains
 from harness.pricing import has_price, price_usage
-from harness.progress import Tally
+from harness.progress import Progress, Tally
 from harness.providers.client import Client, Clients
 from harness.providers.faults import ModelFault
+from harness.providers.resolve import resolve_model
 from harness.providers.spec import ModelSpec
 from harness.providers.types import Request, UserMessage
 from harness.usage import Charge, Usage
@@ -34,11 +39,14 @@ _SCHEMA = {"type": "object", "properties": {"query": {"type": "string"}}, "requi
 _USUAL_USAGE = Usage(input_tokens=300, output_tokens=200)
 _LONGEST_QUERY = 300
 _AT_ONCE = 8
+# This many briefs for each case wanted bounds what a poor author can cost.
+_BRIEFS_PER_CASE = 2
 # An author that fails this many briefs running won't do better, so no more is spent on it.
 HOPELESS = 24
 
 
-def check_author(spec: ModelSpec, budget: float | None) -> None:
+def author_spec(name: str, config: Config, budget: float | None) -> ModelSpec:
+    spec = resolve_model(name, config)
     if spec.is_baseline or spec.is_remote_agent:
         raise BenchError(f"'{spec.name}' is a whole agent, not a model, so it can't be --author.")
     if budget is not None and not has_price(spec):
@@ -47,6 +55,7 @@ def check_author(spec: ModelSpec, budget: float | None) -> None:
             "Give the model a `price` in config/bench.yaml."
         )
     spec.check_key()
+    return spec
 
 
 class LlmAuthor:
@@ -67,11 +76,26 @@ class LlmAuthor:
     def spend_usd(self) -> float | None:
         return None if self._usual_usd is None else self._budget.spent_usd
 
-    def word(self, plans: Sequence[Candidate], tally: Tally) -> list[Candidate]:
-        """Every draft that it wrote for the plans, in order, until `tally.total` were accepted."""
-        return asyncio.run(self._word(list(plans), tally))
+    def harvest(self, order: Order, progress: Progress) -> Harvest:
+        """Only briefs that have passed every other gate are worth paying to have worded."""
+        name, briefs = order.task_type, order.wanted * _BRIEFS_PER_CASE
+        planning = Desk(self.desk.journal)
+        drafted = draft_until(self.stock, planning, order, progress.start(name, briefs))
+        plans = list(balance(drafted, briefs, order.mix))
+        written = asyncio.run(self._word(plans, progress.start(name, order.wanted)))
+        kept = [draft for draft in written if draft.verdict.reason is None]
+        unsound = [plan for plan in drafted if plan.verdict.reason]
+        harvest = Harvest(name, unsound + written, kept, order.wanted)
+        if len(kept) >= min(order.wanted, len(plans)):
+            return replace(harvest, shortfall=why_short(self.stock, harvest, order.mix, True))
+        shortfall = (
+            f"Only {len(kept):,} of {order.wanted:,} {name} cases: {len(written) - len(kept):,} of "
+            f"the author's {len(written):,} drafts failed the gates. Try a stronger model."
+        )
+        return replace(harvest, shortfall=shortfall)
 
     async def _word(self, plans: list[Candidate], tally: Tally) -> list[Candidate]:
+        """Every draft that it wrote for the plans, in order, until `tally.total` were accepted."""
         written: list[Candidate] = []
         failures = 0
         async with Clients(self._run) as clients:

@@ -12,7 +12,7 @@ from generation.draws import Draws
 from generation.facts import PRICE, answer, as_said, askable_fields, label_of
 from generation.features import QUALITIES
 from generation.glossary import Noun, entries
-from generation.grounding import answers_to, gives_away
+from generation.grounding import gives_away, is_unambiguous
 from generation.naming import is_plural
 from generation.phrasebook import phrases_in
 from generation.references import references
@@ -21,7 +21,7 @@ from harness.product import Product
 from harness.text import stems
 from metrics.matching import PriceRange
 
-_PRICE_SHARE = {"easy": 1.0, "medium": 0.0, "hard": 0.4}
+_PRICE_SHARE = {"easy": 1.0, "medium": 0.1, "hard": 0.4}
 _PLURAL_VERBS = {"is": "are", "Is": "Are", "does": "do", "Does": "Do"}
 
 
@@ -32,12 +32,9 @@ def draft_fact(stock: Stock, draws: Draws, difficulty: str, any_language: bool) 
     """
     language = stock.language if phrases_in(stock.language).price_of else "en"
     shelf, source = stock.any_record(draws)
-    seen = source.record(stock.shop.config.attributes)
-    fields = [PRICE] if draws.chance(_PRICE_SHARE[difficulty]) else askable_fields(source)
-    fields = [f for f in fields if f in seen and f not in stock.config.volatile_fields]
-    if not fields or not (language == stock.language or any_language):
+    fact = _fact_to_ask(stock, draws, source, difficulty)
+    if fact is None or not (language == stock.language or any_language):
         return None
-    fact = draws.pick(fields)
     value = answer(source, fact)
     asks = references(stock.census, source, shelf)
     usable = [
@@ -45,7 +42,7 @@ def draft_fact(stock: Stock, draws: Draws, difficulty: str, any_language: bool) 
     ]
     if not usable:
         return None
-    ask = next((a for a in usable if len(answers_to(stock.census, a, fact)) == 1), usable[-1])
+    ask = next((a for a in usable if is_unambiguous(stock.census, a, fact)), usable[-1])
     if (ask is not usable[0]) != (difficulty == "hard"):
         return None
     question = draws.pick(_questions(language, source, fact))
@@ -71,6 +68,24 @@ def draft_no_match(stock: Stock, draws: Draws, difficulty: str) -> Draft | None:
     ask, noun = drafted
     query = Voice(draws, stock.language, stock.shop.profile).request(ask, noun)
     return Draft(FAITHFULNESS, query, ask, stock.language, difficulty, NO_MATCH, NO_MATCH)
+
+
+def _fact_to_ask(stock: Stock, draws: Draws, source: Product, difficulty: str) -> str | None:
+    """A field that every product has, such as a rating, is asked about less than a rare one."""
+    visible = stock.shop.config.attributes
+    if draws.chance(_PRICE_SHARE[difficulty]):
+        return PRICE if PRICE in source.record(visible) else None
+    fields = askable_fields(source, visible)
+    steady = [field for field in fields if field not in stock.config.volatile_fields]
+    if not steady:
+        return None
+    counts, total = stock.shop.inventory.attributes, stock.snapshot.record_count
+    fact = draws.weighted({field: 1.2 - counts.get(field, total / 2) / total for field in steady})
+    # A yes or no can be guessed.
+    worth = (1.3 - counts.get(fact, 0) / total) / (
+        3 if isinstance(answer(source, fact), bool) else 1
+    )
+    return fact if draws.chance(worth) else None
 
 
 def _questions(language: str, source: Product, fact: str) -> tuple[str, ...]:
@@ -120,13 +135,16 @@ def _unsold_type(stock: Stock, draws: Draws) -> tuple[Ask, Noun] | None:
 
 
 def _unstocked_brand(stock: Stock, draws: Draws) -> tuple[Ask, Noun] | None:
-    """A brand from the same department makes the request believable."""
+    """A well-known brand from the same department makes the request believable."""
     shelf = draws.pick(stock.shelves)
     department = {path[0] for path in stock.record_on(draws, shelf).category_paths if len(path) > 1}
+    usual = stock.snapshot.record_count / max(len(stock.snapshot.brands), 1)
     for _ in range(20):
         other = stock.record_on(draws, draws.pick(stock.shelves))
-        if other.brand and department <= set(other.categories):
-            return Ask(shelf, other.brand), shelf.noun
+        is_known = other.brand and stock.snapshot.brands[other.brand] >= min(usual, 20)
+        ask = Ask(shelf, other.brand)
+        if is_known and department <= set(other.categories):
+            return None if len(stock.census.fitting(ask.constraints)) else (ask, shelf.noun)
     return None
 
 

@@ -33,7 +33,7 @@ _FOR_A_PARAPHRASE = (
 _BRAND_AFTER_A_PARAPHRASE = (
     "It has to be {}",
     "Only {} please",
-    "The brand should be {}",
+    "I only want {}",
     "{} only",
 )
 
@@ -116,6 +116,6 @@ class Voice:
 def _then(request: str, afterthought: str) -> str:
     if request[-1] in ".?":
         return f"{request} {afterthought[0].upper()}{afterthought[1:]}."
-    if afterthought.split()[0] in ("It", "Only", "The"):
+    if afterthought.split()[0] in ("It", "Only"):
         afterthought = afterthought[0].lower() + afterthought[1:]
     return f"{request}, {afterthought}"

@@ -49,7 +49,7 @@ def generate(
         report = generate_dataset(workspace_of(context), options, progress)
         for shortfall in report.shortfalls if as_json else ():
             progress.warn(shortfall)
-    output.report(report, as_json, print_generation)
+    output.report(report.to_json(), as_json, lambda _: print_generation(report))
     if report.why_unfinished:
         raise WorkRemains(f"{report.why_unfinished} The same command resumes.")
 
@@ -70,7 +70,7 @@ def drift(
     dataset = load_dataset(workspace, name)
     with open_shop(workspace, dataset.app_name(workspace)) as shop:
         report = check_anchors(dataset, shop)
-    output.report(report, as_json, print_drift)
+    output.report(report.to_json(), as_json, lambda _: print_drift(report))
     if report.drifted:
         raise GateRefused(
             f"Dataset '{name}' has drifted. Make a new one with `bench generate {shop.name} "
