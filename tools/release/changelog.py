@@ -53,6 +53,10 @@ class Entry(Strict):
     release: Release | None = None
 
     @property
+    def movers(self) -> list[Move]:
+        return [move for move in self.moved if move.before != move.after]
+
+    @property
     def title(self) -> str:
         if self.release is None:
             verbs = {"hold": "held", "unhold": "back on the board", "deprecation": "deprecated"}

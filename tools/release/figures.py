@@ -45,6 +45,8 @@ def board_figures(
     """The figures of an experiment, promoted or not."""
     shown = table.models.keys() - hidden
     summary = summarize(experiment, models=shown, table=table)
+    if calibration := summary["calibration"]:
+        calibration["models"] = [row for row in calibration["models"] if row["model"] in shown]
     ranked = [row["model"] for row in summary["models"] if row["overall"]]
     return {
         **dict.fromkeys(("format_version", "experiment", "promotion", "promoted", "digest")),

@@ -47,11 +47,12 @@ _FIGURE_ROWS = {
         FROM current_scores {_BY_CELL}""",
     "verdicts": f"""
         SELECT model, case_name, run, judge, metric_version, score, passed, fault, self_judged
-        FROM current_verdicts {_BY_CELL}, judge""",
+        FROM newest_verdicts {_BY_CELL}, judge""",
     "labels": f"""
         SELECT model, case_name, run, score, passed
         FROM labels JOIN current_completions AS cell ON cell.uid = completion_uid
-        {_BY_CELL}, score, passed""",
+        WHERE labels.id IN (SELECT max(id) FROM labels GROUP BY completion_uid) {_BY_CELL}""",
+    "drift": "SELECT count(*) > 0 FROM events WHERE kind = 'drift_allowed'",
 }
 
 # The words that the trace viewer shows beside a trace.

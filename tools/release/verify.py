@@ -23,6 +23,7 @@ from tools.site import reported
 from tools.site.pages import BOARD_JSON, BUNDLE, Site
 
 _PROBLEMS_NAMED = 10
+_SET_BY_THE_PIN = ("promotion", "held", "deprecated")
 
 
 @dataclass
@@ -55,9 +56,12 @@ def verify_board(workspace: Workspace) -> Verification:
         raise BenchError(f"There is no board at {folder}. Build it with `bench board`.")
     try:
         with open_pinned(workspace, release) as experiment:
-            _check_rows(experiment, release, result)
             site = released_site(workspace, experiment, pin, release.publish_traces)
-            _check_figures(_read_figures(folder / BOARD_JSON), site.figures, result)
+            published = _read_figures(folder / BOARD_JSON)
+            if any(published.get(key) != site.figures[key] for key in _SET_BY_THE_PIN):
+                raise GateRefused(f"{folder} was built from another pin. Run `bench board`.")
+            _check_rows(experiment, release, result)
+            _check_figures(published, site.figures, result)
             _check_files(experiment, site, folder, result)
             _check_download(experiment, pin, site, folder / BUNDLE, result)
     except GateRefused as refusal:
@@ -114,10 +118,10 @@ def _check_figures(published: object, recomputed: object, result: Verification) 
     )
 
 
-def _read_figures(path: Path) -> object:
+def _read_figures(path: Path) -> dict[str, Any]:
     try:
-        return json.loads(path.read_bytes())
-    except (FileNotFoundError, ValueError) as error:
+        return {**json.loads(path.read_bytes())}
+    except (FileNotFoundError, ValueError, TypeError) as error:
         raise GateRefused(f"{path} is missing or damaged. Run `bench board`.") from error
 
 

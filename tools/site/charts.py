@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 _LETTER_WIDTH = 6.8
 _LINE_HEIGHT = 13
-_LONGEST_LABEL = 26
+_LONGEST_LABEL = 30
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,8 @@ class Axis:
         known = list(values) or [0.0, 1.0]
         low, high = min(known), max(known)
         for step in (size * 10.0**power for power in range(-2, 9) for size in (1, 2, 5)):
-            first = math.floor(round(low / step, 9))
-            last = max(math.ceil(round(high / step, 9)), first + 1)
+            last = math.ceil(round(high / step, 9))
+            first = min(math.floor(round(low / step, 9)), last - 1)
             if last - first < most_ticks:
                 break
         return cls(tuple(round(index * step, 9) for index in range(first, last + 1)))
@@ -135,8 +135,13 @@ def _frontier_corners(marks: Iterable[Mark]) -> list[tuple[float, float]]:
 
 
 def _label_places(mark: Mark) -> Iterator[tuple[Label, Box]]:
-    name = mark.point.name
-    text = name if len(name) <= _LONGEST_LABEL else "…" + name[1 - _LONGEST_LABEL :]
+    """With the whole name if there is room, and else without its vendor."""
+    for text in (mark.point.name, mark.point.name.rpartition("/")[2]):
+        if len(text) <= _LONGEST_LABEL:
+            yield from _places_for(text, mark)
+
+
+def _places_for(text: str, mark: Mark) -> Iterator[tuple[Label, Box]]:
     width = len(text) * _LETTER_WIDTH
     beside = [("start", 8, 4), ("end", -8, 4)]
     over = [("end", 2, -9), ("middle", 0, -9), ("start", -2, -9)]

@@ -85,6 +85,6 @@ def _annotations(row: Json) -> dict[str, dict[str, str]]:
         "Rank": {"text": rank_range(row["rank_range"])},
         "Pass rate": figure(row["pass_rate"], "percent"),
         "Cost per 1,000 queries": figure(row["cost_usd"], "per_1000"),
-        "Median time to answer": figure(row["latency_ms"]["ttlt"], "duration"),
+        "Median latency": figure(row["latency_ms"]["ttlt"], "duration"),
         "Cases scored": {"text": whole(row["n"])},
     }

@@ -1,6 +1,5 @@
 """The leaderboard's rows in the order shown, and the words that explain them."""
 
-from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
@@ -38,8 +37,13 @@ def metrics_on(figures: Json, track: str) -> list[str]:
     return [name for name, metric in listed.items() if metric["track"] == track]
 
 
-def axis_for(intervals: Iterable[Json | None]) -> Axis:
-    return Axis.around(found[end] for found in intervals if found for end in ("low", "high"))
+def score_axis(figures: Json) -> Axis:
+    """Down to the best baseline. One that scores 0 would squeeze every model's bar to a speck."""
+    scored = [row for row in figures["models"] if row["overall"]]
+    models = [row for row in scored if not row["baseline"]]
+    baselines = [row for row in scored if row["baseline"]]
+    rows = models + baselines[:1] if models else baselines
+    return Axis.around(row["overall"][end] for row in rows for end in ("low", "high"))
 
 
 def easiest_first(scores: Json) -> list[tuple[str, Json]]:

@@ -38,7 +38,11 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(HTTPStatus.FORBIDDEN, f"Open {self.server.url}")
             return
         path = urlsplit(self.path).path.removeprefix("/") or "index.html"
-        text = self.server.find(path)
+        try:
+            text = self.server.find(path)
+        except BenchError as error:
+            self.send_error(HTTPStatus.INTERNAL_SERVER_ERROR, explain=str(error))
+            return
         if text is None:
             self.send_error(HTTPStatus.NOT_FOUND)
             return

@@ -10,8 +10,8 @@ from harness.product import Product
 from harness.store.completions import TraceReader
 from harness.store.experiment import Experiment
 from harness.trace import DISPLAY_TOOL, SEARCH_TOOL, ToolCall, Trace
+from harness.validation import validated
 from metrics.matching import Constraints, on_topic
-from metrics.relevance import Relevance
 from tools.site import wording
 from tools.site.trace_lists import CELLS, outcome
 
@@ -37,7 +37,7 @@ class CasePieces:
                 {"model": model, "case": case.name},
             )
         ]
-        wanted = Relevance().expected_of(case) if case.task_type == Relevance.name else None
+        wanted = _constraints(case)
         return {
             "name": case.name,
             "heading": " · ".join(filter(None, (case.name, case.task_type, case.difficulty))),
@@ -53,7 +53,7 @@ class CasePieces:
     def _product(self, product: Product, case: Case, wanted: Constraints | None) -> Json:
         if wanted is None:
             good = product.id in case.example_products
-            mark = "● example" if good else "○ other" if case.example_products else None
+            mark = "✓ asked about" if good else "another" if case.example_products else None
         elif not on_topic(product, wanted, self._shop):
             good, mark = False, "✕ off topic"
         else:
@@ -87,6 +87,12 @@ class CasePieces:
             "verdicts": [_verdict(verdict) for verdict in verdicts],
             "usage": _usage(cell),
         }
+
+
+def _constraints(case: Case) -> Constraints | None:
+    """What a hit must meet to fit, for any metric whose cases say."""
+    stated = {key: value for key in Constraints.model_fields if (value := case.expected.get(key))}
+    return validated(Constraints, stated, f"Case '{case.name}', expected") if stated else None
 
 
 def _call(call: ToolCall, trace: Trace) -> Json:

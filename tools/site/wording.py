@@ -29,6 +29,10 @@ def percent(share: float | None) -> str:
     return UNKNOWN if share is None else f"{points(share)}%"
 
 
+def coefficient(value: float | None) -> str:
+    return UNKNOWN if value is None else f"{value:.2f}".replace("-", "−")
+
+
 def whole(number: int | None) -> str:
     return UNKNOWN if number is None else f"{number:,}"
 
@@ -38,7 +42,7 @@ def dollars(amount: float | None) -> str:
         return UNKNOWN
     if amount == 0 or amount >= 100:
         return f"${amount:,.0f}"
-    if amount >= 0.1:
+    if amount >= 0.0995:
         return f"${amount:.2f}"
     return "$" + f"{float(f'{amount:.2g}'):.10f}".rstrip("0")
 
@@ -60,7 +64,7 @@ def _span(interval: Mapping[str, Any] | None, spell: Callable[[float], str] = po
     if not interval:
         return ""
     low, high = spell(interval["low"]), spell(interval["high"])
-    if spell is signed_points:
+    if spell in (signed_points, coefficient):
         return f"{low} to {high}"
     if interval["high"] == 0 and spell is per_1000:
         return "free"
@@ -89,7 +93,7 @@ def rank_range(ends: list[int] | None) -> str:
 
 def label(key: str) -> str:
     """A key such as `near_best` as a heading."""
-    words = key.replace("_", " ")
+    words = re.sub(r"\bf1\b", "F1", key.replace("_", " "))
     return words[:1].upper() + words[1:]
 
 
@@ -130,7 +134,7 @@ def movement(move: Move) -> tuple[str, str, str, str]:
 FILTERS: dict[str, Callable[..., Any]] = {
     spell.__name__: spell
     for spell in (
-        *(points, signed_points, percent, whole, dollars, per_1000, duration),
+        *(points, signed_points, percent, coefficient, whole, dollars, per_1000, duration),
         *(figure, counted, long_date, rank_range, label, plain, slug, movement),
     )
 }

@@ -133,6 +133,7 @@ def test_a_failed_build_leaves_the_previous_board(bench, site, workspace, monkey
 
     before = contents(site)
     bench("hold", "poor", "--why", "so that the next board differs")
+    assert "built from another pin" in problems(bench)
     monkeypatch.setattr(board, "write_bundle", disk_full)
     bench("board", code=3)
     assert contents(site) == before

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tools.analysis.completeness import counted
 from tools.cli import output
 from tools.release.changelog import Entry
 from tools.release.proposal import Proposal
@@ -42,9 +43,11 @@ def _print_entry(entry: Entry, prefix: str) -> None:
         output.say(f"{versions}, promoted {entry.promoted}.")
     for change in entry.changed:
         output.say(f"Changed {change.coordinate}: {change.before} -> {change.after}")
-    if entry.moved:
+    if entry.movers:
         output.say()
         columns = ("Model", "Before", "After", "Change", "Tier")
-        rows = [(move.model, *movement(move)) for move in entry.moved]
+        rows = [(move.model, *movement(move)) for move in entry.movers]
         output.print_table(columns, rows, numeric=columns[1:])
+    if still := len(entry.moved) - len(entry.movers):
+        output.say(f"Same score and tier: {counted(still, 'model')}.")
     output.say()
