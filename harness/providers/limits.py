@@ -12,8 +12,10 @@ from collections import deque
 from harness.progress import Tally
 from harness.providers.spec import ModelSpec
 
-# At the limit, about one request in twenty probes for more room.
-_GROWTH_PER_SUCCESS = 0.05
+# A window grows faster the longer it goes unrefused: by one after 20 successes, by 25 after 100.
+# So it probes a real limit gently, and soon recovers from a passing one.
+_GROWTH_STEP = 0.005
+_FASTEST_GROWTH = 0.5
 # Slots that a starved model may take from a busier one, before it must be served again.
 _CLAIMS = 2
 _CLOCK_TICK = 1e-6
@@ -74,6 +76,7 @@ class Lane:
         self._is_paused = False
         self._was_served = False
         self._claims = 0
+        self._growth = 0.0
 
     async def enter(self, tokens: int, is_retry: bool, tally: Tally) -> None:
         """Wait for room. Every `enter` that returns needs a `leave`."""
@@ -103,7 +106,8 @@ class Lane:
         self._admit()
 
     def served(self) -> None:
-        self.window += _GROWTH_PER_SUCCESS
+        self._growth = min(self._growth + _GROWTH_STEP, _FASTEST_GROWTH)
+        self.window += self._growth
         self._was_served = True
         self._claims = _CLAIMS
 
@@ -124,6 +128,7 @@ class Lane:
 
     def _shrink(self, window: float) -> None:
         self.window = max(1, min(self.window, window))
+        self._growth = 0.0
 
     def _resume(self) -> None:
         self._is_paused = False

@@ -114,7 +114,7 @@ def test_a_rate_below_one_at_a_time_loses_no_request():
 def test_concurrency_recovers_when_the_limit_lifts():
     run = Provider(lambda p, _: 2 < p.now() < 4).run(a={"requests": 2000, "workers": 32})
     assert not run.failures
-    assert sum(start > run.finished["a"] - 6 for start in run.starts) > 4 * 32
+    assert run.finished["a"] < 2000 / 32 + 45
 
 
 def test_a_model_that_is_always_refused_does_not_hold_up_another():

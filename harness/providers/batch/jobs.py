@@ -12,10 +12,17 @@ from harness.pricing import price_usage
 from harness.providers.attempt import Attempt
 from harness.providers.batch.base import BatchApi, JobStatus, Listed, Outcome
 from harness.providers.client import Client
-from harness.providers.faults import ModelFault, ModelStopped, NotFound, RateLimited, Transient
+from harness.providers.faults import (
+    BadRequest,
+    ModelFault,
+    ModelStopped,
+    NotFound,
+    RateLimited,
+    Transient,
+)
 from harness.providers.registry import PROVIDERS
 from harness.providers.retry import with_retries
-from harness.providers.structured import bare_json, prepared
+from harness.providers.structured import bare_json, is_about_the_format, prepared
 from harness.providers.types import Json, Request, Turn
 from harness.usage import Charge
 
@@ -159,4 +166,7 @@ class BatchJobs:
     def _final(self, fault: ModelFault | ModelStopped | Transient) -> ModelFault:
         """Nothing in a job can be retried, so what isn't the model's doing is INFRA."""
         error_class = fault.error_class if isinstance(fault, ModelFault) else ErrorClass.INFRA
-        return ModelFault(error_class, self._spec.scrub(fault.message))
+        message = self._spec.scrub(fault.message)
+        if isinstance(fault, BadRequest) and is_about_the_format(message):
+            message += " A batch can't fall back by itself: set `structured_output: json`."
+        return ModelFault(error_class, message)
