@@ -37,4 +37,5 @@ def case_spreads(scores: Floats, cases: Indexes, size: int) -> Floats:
     highest, lowest = np.full(size, np.nan), np.full(size, np.nan)
     np.fmax.at(highest, cases, scores)
     np.fmin.at(lowest, cases, scores)
-    return np.subtract(highest, lowest, dtype=np.float64)
+    spreads: Floats = highest - lowest
+    return spreads

@@ -30,19 +30,19 @@ def beside_scipy():
     rng = np.random.default_rng(0)
     design = Design(1500)
     scores = design.draw(SPREAD_FIELD[::-1], rng)[0] * rng.uniform(0.8, 1, (24, 1500))
-    started = time.perf_counter()
+    started = time.process_time()
     units = design.units()
     ours = score_intervals(scores, units)
     standings(24, compare_all([CaseScores(row) for row in scores], units))
-    our_time, started = time.perf_counter() - started, time.perf_counter()
+    our_time, started = time.process_time() - started, time.process_time()
     theirs = [_scipy_interval(row, rng) for row in scores]
-    score_time = time.perf_counter() - started
+    score_time = time.process_time() - started
     # The fewest pairs that any tiering needs.
     for row in scores[1:]:
         _scipy_interval(scores[0] - row, rng)
-    their_time = time.perf_counter() - started
+    their_time = time.process_time() - started
     apart = np.abs(np.array(ours)[:, 1:] - np.array(theirs)).max()
-    print(f"24 scores and all 276 pairs: {our_time:.2f} s")
+    print(f"24 scores and all 276 pairs: {our_time:.2f} s of CPU")
     print(f"scipy, 24 scores and 23 pairs: {their_time:.2f} s ({their_time / our_time:.0f} times)")
     print(f"scipy, the 24 scores alone: {score_time:.2f} s ({score_time / our_time:.0f} times)")
     print(f"The interval ends differ by at most {apart * 100:.2f} points")

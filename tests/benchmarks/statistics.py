@@ -22,6 +22,7 @@ DESIGNS = {
     "300 cases, 3 runs": Design(300, runs=3),
     "600 cases in groups of 5": Design(600, group_size=5),
     "300 cases in groups of 10": Design(300, group_size=10),
+    "600 cases in groups of 1 to 55": Design(600, group_size=5, skew=2),
     "300 cases, 20% missing": Design(300, missing=0.2),
     "600 cases, groups, runs, 20% missing": Design(600, runs=3, group_size=5, missing=0.2),
     "500 cases scoring 95%": Design(500, mean=0.95),
@@ -45,9 +46,7 @@ def measure_tiers():
 
 def measure_power():
     for rule, (_, apart) in tier_outcomes([0.6] * 23 + [0.65], 1500, trials=300).items():
-        print(
-            f"A model 5 points ahead of 23 is in a better tier than a given one, {rule}: {apart:.1%}"
-        )
+        print(f"One of 24 is 5 points ahead. It is a tier above a given other, {rule}: {apart:.1%}")
     found = gaps_found(0.05, 1500, trials=1000)
     print(f"compare finds a 5-point gap: {found:.1%}")
     print(

@@ -58,13 +58,13 @@ def make_cases(count, metrics=("relevance",), group_size=None):
     return cases
 
 
-def simulate_scores(means, cases, rng, runs=1, group_size=1, shared=0.5):
+def simulate_scores(means, cases, rng, runs=1, groups=None, shared=0.5):
     """Pass-or-fail scores, shaped (models, cases, runs), whose true means are `means`.
 
     `shared` is the part of the luck that is the case's difficulty, the same for every model. The
-    rest is a model's own. Groups and repeats have part of each in common.
+    rest is a model's own. Repeats, and cases with one number in `groups`, have part in common.
     """
-    groups = np.arange(cases) // group_size
+    groups = np.arange(cases) if groups is None else groups
 
     def luck(*leading):
         of_group = rng.standard_normal((*leading, groups[-1] + 1))[..., groups]

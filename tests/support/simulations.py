@@ -22,15 +22,22 @@ class Design:
     group_size: int = 1
     missing: float = 0.0
     mean: float = 0.65
+    # Above 1, groups range from single cases to many times `group_size`, as in generated datasets.
+    skew: float = 1.0
+
+    @property
+    def groups(self):
+        position = (np.arange(self.cases) / self.cases) ** self.skew
+        return np.floor(position * self.cases / self.group_size + 1e-9).astype(int)
 
     def units(self, trial=0):
         """Names seed the resampling, so a trial with new names gets a new matrix."""
         names = [f"{trial}-{case}" for case in range(self.cases)]
-        return Units.of(names, [str(case // self.group_size) for case in range(self.cases)])
+        return Units.of(names, [str(group) for group in self.groups])
 
     def draw(self, means, rng):
         """Each model's per-case scores, and how many cells they rest on."""
-        cells = simulate_scores(means, self.cases, rng, self.runs, self.group_size)
+        cells = simulate_scores(means, self.cases, rng, self.runs, self.groups)
         kept = rng.random(cells.shape) >= self.missing
         tries = np.where(kept.any(axis=2), kept.sum(axis=2), np.nan)
         return cells.sum(axis=2, where=kept) / tries, kept.sum(axis=(1, 2))
@@ -80,14 +87,17 @@ def gaps_found(gap, cases, trials, seed=0, shared=0.5):
     return np.mean([difference.plain.low > 0 for difference in found])
 
 
-def races(means, cases, trials, seed=0, **world):
+def races(means, cases, trials, seed=0, group_size=1, shared=0.5):
     """The share of the matrix that each race spent, and its survivors' positions in `means`."""
     rng = np.random.default_rng(seed)
-    units = Design(cases, group_size=world.get("group_size", 1)).units()
+    design = Design(cases, group_size=group_size)
+    units = design.units()
     outcomes = []
     for _ in range(trials):
         order = rng.permutation(cases)
-        scores = simulate_scores(means, cases, rng, **world)[:, order, 0]
+        scores = simulate_scores(means, cases, rng, groups=design.groups, shared=shared)[
+            :, order, 0
+        ]
         outcomes.append(_race(scores, units.select(order)))
     return tuple(zip(*outcomes, strict=True))
 
@@ -110,7 +120,7 @@ def _race(scores, units):
 def _latency(design, units, rng):
     """Log-normal times with a median of 1, alike within a group and more so within a case."""
     case = np.repeat(np.arange(design.cases), design.runs)
-    of_group = rng.standard_normal(design.cases)[case // design.group_size]
+    of_group = rng.standard_normal(design.cases)[design.groups[case]]
     times = np.exp(of_group + rng.standard_normal(design.cases)[case] + rng.normal(size=len(case)))
     times[rng.random(len(case)) < design.missing] = np.nan
     return median_interval(times, units.select(case))

@@ -9,7 +9,6 @@ import numpy as np
 from harness.completion import is_baseline
 from harness.digest import canonical_json
 from harness.errors import BenchError, some
-from harness.store.database import WriterBusy
 from harness.store.experiment import (
     Experiment,
     existing_experiment,
@@ -45,7 +44,8 @@ def aggregate(workspace: Workspace, name: str, tiers: str = "simultaneous") -> J
         newest = experiment.value("SELECT body FROM summaries ORDER BY id DESC LIMIT 1")
     body = canonical_json(summary)
     if body != newest:
-        with suppress(WriterBusy), write_experiment(path) as experiment:
+        # The summary is a by-product, so a busy or read-only file is no reason to withhold it.
+        with suppress(BenchError, PermissionError), write_experiment(path) as experiment:
             experiment.append("summaries", {"kind": "aggregate", "body": body})
     return summary
 
@@ -156,8 +156,8 @@ def _costs(
     costs = [bills[model].per_query(bills[model].cost) for model in models]
     intervals = amount_intervals(costs, table.cases.units)
     return {
-        model: interval.to_json(COST_DECIMALS) if interval else None
-        for model, interval in zip(models, intervals, strict=True)
+        model: interval and {**interval.to_json(COST_DECIMALS), "n": int(np.sum(~np.isnan(known)))}
+        for model, interval, known in zip(models, intervals, costs, strict=True)
     }
 
 

@@ -1,7 +1,8 @@
 """The paired difference between two models or two experiments, and the regression gate."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from harness.completion import ErrorClass
 from harness.errors import BenchError, GateRefused, WorkRemains, some
 from harness.workspace import Workspace
 from metrics.stats.bootstrap import score_intervals
-from metrics.stats.intervals import ALPHA, NORMAL, Floats, Indexes, Mask, rounded
+from metrics.stats.intervals import ALPHA, NORMAL, SCORE_DECIMALS, Floats, Indexes, Mask, rounded
 from metrics.stats.pairs import comparable_scores, paired_difference
 from metrics.stats.units import Units
 from tools.analysis.completeness import counted
@@ -49,13 +50,11 @@ class _Run:
         cells = self.side.table.models[self.model]
         return cells.per_case(cells.passed)[self.cases]
 
-    @property
-    def open_cells(self) -> tuple[int, int]:
-        """How many cells another `run` or `judge` could still score, and how many there are."""
+    def open_cells(self, among: Mask) -> tuple[int, int]:
+        """How many cells lack a score, and how many there are. A filtered one never gets one."""
         cells = self.side.table.models[self.model]
-        compared = np.isin(cells.case, self.cases)
-        still_open = ~cells.judged | (cells.error == ErrorClass.INFRA.value)
-        return int(np.sum(compared & still_open)), int(compared.sum())
+        due = np.isin(cells.case, self.cases[among]) & (cells.error != ErrorClass.FILTERED.value)
+        return int(np.sum(due & ~cells.scored)), int(due.sum())
 
 
 def compare(workspace: Workspace, options: CompareOptions) -> Json:
@@ -85,7 +84,7 @@ def compare(workspace: Workspace, options: CompareOptions) -> Json:
         "comparisons": comparisons,
         "changed_cases": shared.changed,
         "mismatches": list(mismatches(first.table, second.table, metrics)),
-        "unfinished": list(dict.fromkeys(_unfinished([run for pair in runs for run in pair]))),
+        "unfinished": list(dict.fromkeys(_unfinished(chain(*runs), headline))),
         "warnings": list(_left_out(first, second, shared, bool(model or other_model))),
     }
 
@@ -178,7 +177,8 @@ def _flipped(first: _Run, second: _Run, before: Floats, after: Floats) -> Json:
     known = ~np.isnan(before + passed + passes)
     flipped: Json = {"to_fail": [], "to_pass": []}
     moved = np.flatnonzero(known & ((passed > 0.5) != (passes > 0.5)))
-    for at in sorted(moved.tolist(), key=lambda at: -rounded(abs(after[at] - before[at]))):
+    moves = np.abs(after - before)[moved].round(SCORE_DECIMALS)
+    for at in moved[np.argsort(-moves, kind="stable")]:
         name = cases.names[first.cases[at]]
         question = first.side.questions.get(name) or second.side.questions.get(name)
         flipped["to_pass" if passes[at] > 0.5 else "to_fail"].append(
@@ -193,9 +193,9 @@ def _flipped(first: _Run, second: _Run, before: Floats, after: Floats) -> Json:
     return flipped
 
 
-def _unfinished(runs: list[_Run]) -> Iterator[str]:
+def _unfinished(runs: Iterable[_Run], cases: Mask) -> Iterator[str]:
     for run in runs:
-        still_open, total = run.open_cells
+        still_open, total = run.open_cells(cases)
         name = run.side.table.experiment
         if still_open > total * _MOST_OPEN_CELLS or not total:
             yield (

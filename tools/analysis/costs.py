@@ -11,17 +11,17 @@ from harness.store.experiment import Experiment
 from harness.usage import Usage
 from metrics.stats.intervals import Floats, Indexes, Mask
 from metrics.stats.units import SCALE, add_up, ratio
-from tools.analysis.scores import ScoreTable
+from tools.analysis.scores import Cells, ScoreTable
 
 COST_DECIMALS = 9
 _AMOUNTS = ", ".join(f"coalesce(bill.{column}, -1)" for column in ("cost_usd", *Usage._fields))
 # An imported score has no charges, so its completion stands in as the bill.
 _BILLS = f"""
-    SELECT attempt.model, attempt.case_name, bill.failed, {_AMOUNTS}
+    SELECT attempt.model, attempt.case_name, bill.failed, bill.estimated, {_AMOUNTS}
     FROM charges AS bill JOIN completions AS attempt ON attempt.uid = bill.completion_uid
     WHERE bill.stage = 'run'
     UNION ALL
-    SELECT model, case_name, error_class IS NOT NULL, {_AMOUNTS} FROM completions AS bill
+    SELECT model, case_name, error_class IS NOT NULL, FALSE, {_AMOUNTS} FROM completions AS bill
     WHERE uid NOT IN (
         SELECT completion_uid FROM charges WHERE stage = 'run' AND completion_uid IS NOT NULL
     )"""
@@ -56,11 +56,15 @@ def load_bills(experiment: Experiment, table: ScoreTable) -> Mapping[str, Bills]
     flat = {model: array("d") for model in table.models}
     for model, case, *amounts in experiment.db.execute(_BILLS):
         flat[model].fromlist([table.cases.positions[case], *amounts])
-    bills = {}
-    for model, cells in table.models.items():
-        rows = np.array(flat.pop(model)).reshape(-1, 3 + len(Usage._fields))
-        rows[rows < 0] = np.nan
-        queries = cells.count_per_case(cells.error != ErrorClass.INFRA.value)
-        case = rows[:, 0].astype(np.intp)
-        bills[model] = Bills(case, rows[:, 1] > 0, rows[:, 2], rows[:, 3:], queries)
-    return bills
+    return {model: _bills(np.array(flat.pop(model)), table.models[model]) for model in table.models}
+
+
+def _bills(flat: Floats, cells: Cells) -> Bills:
+    rows = flat.reshape(-1, 4 + len(Usage._fields))
+    rows[rows < 0] = np.nan
+    failed, estimated, cost, usage = rows[:, 1] > 0, rows[:, 2] > 0, rows[:, 3], rows[:, 4:]
+    # A guess at an answer's tokens serves a budget, but is not something observed.
+    guessed = estimated & ~failed
+    cost[guessed & (cost > 0)] = usage[guessed] = np.nan
+    queries = cells.count_per_case(cells.error != ErrorClass.INFRA.value)
+    return Bills(rows[:, 0].astype(np.intp), failed, cost, usage, queries)

@@ -38,8 +38,9 @@ def incomparable(models: Sequence[str], pairs: AllPairs) -> list[str]:
 def describe_power(
     pairs: AllPairs, overall: Sequence[tuple[Interval, int]]
 ) -> dict[str, Any] | None:
-    """For a typical pair. `overall` holds each model's interval and number of cases."""
-    measured = [(_error(found), found.n) for found in pairs.differences.values() if _error(found)]
+    """For typical neighbours in the ranking. `overall` is each model's interval and case count."""
+    neighbours = [found for (one, other), found in pairs.differences.items() if other == one + 1]
+    measured = [(_error(found), found.n) for found in neighbours if _error(found)]
     # With no pair to learn from, suppose a rival that is as noisy as the model and unrelated to it.
     measured = measured or [(own.width / Z95 / math.sqrt(2), n) for own, n in overall]
     if not measured:

@@ -1,11 +1,9 @@
 """The cheapest model that is good enough."""
 
-import math
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from harness.completion import is_baseline
-from harness.errors import BenchError
 from metrics.stats.intervals import rounded
 from tools.decisions.advice import advise, why_none
 from tools.decisions.contest import SETTLING_CASES, Contest, cheapest_first
@@ -24,8 +22,6 @@ def pick(
     settling_cases: int = SETTLING_CASES,
 ) -> Json:
     """`hidden` models neither qualify nor set the bar. With no `step`, the knee is used."""
-    if max_latency_ms is not None and not 0 < max_latency_ms < math.inf:
-        raise BenchError("--max-latency is in milliseconds. Give a number above 0.")
     contests = _contests(market, hidden, max_latency_ms, settling_cases)
     metrics = {task: contest for task, contest in contests.items() if task != OVERALL}
     savings = {name: _savings(metrics.values(), share) for name, share in STEPS.items()}

@@ -15,6 +15,7 @@ from judge.stage import JudgeOptions, JudgeReport, judge_experiment
 from metrics.stats.intervals import rounded
 from metrics.stats.racing import boundary, look_schedule, out_of_the_race
 from runner.matrix_runner import run_experiment
+from runner.options import RunOptions
 from runner.report import RunReport
 from tools.analysis.scores import load_scores
 from tools.decisions.race_course import Course, RaceOptions, set_course
@@ -29,7 +30,7 @@ def race(workspace: Workspace, options: RaceOptions, progress: Progress) -> dict
     """The report's `unfinished` says what remains, if anything does."""
     course, order = set_course(workspace, options)
     path = workspace.experiment_path(options.run.experiment)
-    rounds = _Rounds(workspace, options, path, _Unrepeated(progress.tallies, progress.warnings))
+    rounds = _Rounds(workspace, options.run, path, _Unrepeated(progress.tallies, progress.warnings))
     tally = progress.start("race", course.cases, course.looked)
     unfinished = rounds.start(course, order[0])
     for size in [] if unfinished else _round_sizes(course):
@@ -97,7 +98,7 @@ class _Unrepeated(Progress):
 @dataclass(frozen=True)
 class _Rounds:
     workspace: Workspace
-    options: RaceOptions
+    options: RunOptions
     path: Path
     progress: Progress
 
@@ -106,14 +107,14 @@ class _Rounds:
 
         Returns why the race can't start, if a model has stopped.
         """
-        ran = self._run(course, [first_case])
+        ran = self._run(course, [first_case], preflight=True)
         with write_experiment(self.path) as experiment:
             course.save(experiment)
         return ran.why_unfinished() if any(model.stopped for model in ran.models) else None
 
     def fill(self, course: Course, cases: Sequence[str]) -> tuple[str | None, bool]:
         """Run and judge the cases. Returns what remains, and whether the race can go on anyway."""
-        ran = self._run(course, cases)
+        ran = self._run(course, cases, preflight=False)
         judged = self._judge(course) if any(model.done for model in ran.models) else None
         if course.budget and (ran.budget_reached or (judged and judged.budget_reached)):
             return f"The budget of ${course.budget:g} is used up. Give a larger --budget.", False
@@ -126,20 +127,22 @@ class _Rounds:
         may_go_on = not stopped and sum(report.remaining for report in reports) <= allowed
         return "\n".join(report.why_unfinished() or "" for report in reports) or None, may_go_on
 
-    def _run(self, course: Course, cases: Sequence[str]) -> RunReport:
+    def _run(self, course: Course, cases: Sequence[str], preflight: bool) -> RunReport:
         options = replace(
-            self.options.run,
+            self.options,
             dataset=course.dataset,
             models=course.models,
             only_models=course.running,
             only_cases=cases,
+            limit=course.limit,
+            preflight=preflight,
             budget=self._allowance(course, other_stage="judge"),
         )
         return run_experiment(self.workspace, options, self.progress)
 
     def _judge(self, course: Course) -> JudgeReport:
         allowance = self._allowance(course, other_stage="run")
-        options = JudgeOptions(self.path.stem, self.options.judges, budget_usd=allowance)
+        options = JudgeOptions(self.path.stem, tuple(course.judges), budget_usd=allowance)
         return judge_experiment(self.workspace, options, self.progress)
 
     def _allowance(self, course: Course, other_stage: str) -> float | None:

@@ -3,15 +3,16 @@
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from harness.config.bench import Config
 from harness.dataset import load_dataset
 from harness.errors import BenchError
-from harness.providers.resolve import resolve_model
 from harness.store.experiment import Experiment, read_experiment
 from harness.workspace import Workspace
+from judge.choosing import judge_spec
 from judge.rules import RULES
 from metrics.registry import check_cases, get_metric
 from runner.options import RunOptions
-from runner.plan import Matrix
+from runner.plan import Matrix, case_order
 from tools.analysis.scores import PUBLIC
 from tools.decisions.steps import ANY_QUALITY, STEPS, share_of
 
@@ -31,14 +32,22 @@ class RaceOptions:
 class Course:
     """The `race` setting. Drops are stored, so that a resume never reopens a decision."""
 
-    dataset: str
-    models: list[str]
-    cases: int
-    step: str
-    budget: float | None
+    dataset: str = ""
+    models: list[str] = field(default_factory=list)
+    step: str = "best_only"
+    # Empty leaves the choice to the judging stage.
+    judges: list[str] = field(default_factory=list)
+    limit: int | None = None
+    budget: float | None = None
+    cases: int = 0
     # The number of cases at the last look.
     looked: int = 0
     dropped: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def terms(self) -> tuple[object, ...]:
+        """What the drops rest on."""
+        return set(self.models), set(self.judges), self.step, self.cases
 
     @property
     def running(self) -> list[str]:
@@ -56,46 +65,56 @@ class Course:
 def set_course(workspace: Workspace, options: RaceOptions) -> tuple[Course, list[str]]:
     """The course and its cases in order. Bad input is refused here, before anything is spent."""
     run = options.run
-    stored, matrix, begun_on = _stored(workspace, run.experiment)
-    dataset, models = run.dataset or begun_on, list(run.models or (stored or matrix).models)
-    if not dataset or len(models) < 2:
+    earlier = _earlier_course(workspace, run.experiment)
+    course = replace(
+        earlier,
+        dataset=run.dataset or earlier.dataset,
+        models=list(run.models or earlier.models),
+        step=options.step or earlier.step,
+        judges=list(options.judges or earlier.judges),
+        limit=run.limit or earlier.limit,
+        budget=None if run.no_budget else run.budget or earlier.budget,
+    )
+    _check(course, workspace.config)
+    order = _public_cases(workspace, course.dataset, course.limit)
+    course = replace(course, cases=len(order))
+    if course.terms != earlier.terms:  # the looks start over, on the answers already there
+        course = replace(course, looked=0, dropped=[])
+    return course, order
+
+
+def _earlier_course(workspace: Workspace, name: str) -> Course:
+    """The stored course, or else what `bench run` has settled, if anything."""
+    path = workspace.experiment_path(name)
+    if not path.is_file():
+        return Course()
+    with read_experiment(path) as experiment:
+        if stored := experiment.setting(_SETTING):
+            if (version := stored.pop("format_version")) > RACE_FORMAT:
+                raise BenchError(f"{path} holds a race of format {version}. Upgrade aislebench.")
+            return Course(**stored)
+        matrix = Matrix.of(experiment) or Matrix()
+        dataset = experiment.setting("dataset", {}).get("name", "")
+        return Course(dataset, list(matrix.models), limit=matrix.limit, budget=matrix.budget)
+
+
+def _check(course: Course, config: Config) -> None:
+    if not course.dataset or len(course.models) < 2:
         raise BenchError("A race needs --dataset, and two or more models in --models.")
-    step = options.step or (stored.step if stored else "best_only")
-    if not share_of(step):
+    if not share_of(course.step):
         raise BenchError(
             f"With --step {ANY_QUALITY} nobody could drop out. Use one of {', '.join(STEPS)}."
         )
-    for judge in set(options.judges or workspace.config.judge.panel) - {RULES}:
-        resolve_model(judge, workspace.config).check_key()
-    order = _public_cases(workspace, dataset, replace(matrix, limit=run.limit or matrix.limit))
-    budget = None if run.no_budget else run.budget or (stored or matrix).budget
-    # Another field, step or length starts the looks over, on the answers that are already there.
-    if stored and (set(stored.models), stored.step, stored.cases) == (
-        set(models),
-        step,
-        len(order),
-    ):
-        return replace(stored, dataset=dataset, budget=budget), order
-    return Course(dataset, models, len(order), step, budget), order
+    for judge in course.judges or config.judge.panel:
+        if judge != RULES:
+            judge_spec(judge, config).check_key()
 
 
-def _stored(workspace: Workspace, name: str) -> tuple[Course | None, Matrix, str | None]:
-    path = workspace.experiment_path(name)
-    if not path.is_file():
-        return None, Matrix(), None
-    with read_experiment(path) as experiment:
-        stored = experiment.setting(_SETTING)
-        if stored and (version := stored.pop("format_version")) > RACE_FORMAT:
-            raise BenchError(f"{path} holds a race of format {version}. Upgrade aislebench.")
-        dataset = experiment.setting("dataset", {}).get("name")
-        return stored and Course(**stored), Matrix.of(experiment) or Matrix(), dataset
-
-
-def _public_cases(workspace: Workspace, name: str, matrix: Matrix) -> list[str]:
+def _public_cases(workspace: Workspace, name: str, limit: int | None) -> list[str]:
     """Only these count towards Overall, so the others are left for `bench run`."""
     dataset = load_dataset(workspace, name)
     check_cases(dataset.cases, str(workspace.dataset_path(name)))
-    cases = matrix.cases(dataset.cases)
+    cases = case_order(dataset.cases)[:limit]
     if names := [case.name for case in cases if get_metric(case.task_type).track == PUBLIC]:
         return names
     raise BenchError(

@@ -99,6 +99,13 @@ def test_cost_includes_billed_failures_and_earlier_attempts(workspace, rows):
     assert found["wren"]["cost_usd"] is None
 
 
+def test_a_guess_at_the_tokens_is_not_reported_as_a_cost(workspace, rows):
+    guess = Result(1, failures=[Charge(Usage(input_tokens=10), 9.0, estimated=True)])
+    build_experiment(workspace, "main", {"heron": [guess, Result(1, cost=2.0)], "wren": [guess]})
+    costs = [row["cost_usd"] for row in rows().values()]
+    assert costs == [{"mean": 2, "low": 2, "high": 2, "n": 1}, None]
+
+
 def test_latency_is_a_median_that_ignores_outages(workspace, rows):
     cells = [Result(1, ttlt_ms=ms) for ms in range(100, 10_200, 100)]
     cells += [Result(None, "INFRA", ttlt_ms=180_000)] * 30

@@ -75,9 +75,20 @@ def test_another_yardstick_warns_and_stops_the_gate(bench, workspace, judges, ve
     bench("compare", "old", "new", "--fail-on-regression", "--allow-mismatch")
 
 
-def test_a_half_judged_run_does_not_pass_the_gate(bench, workspace):
+def test_imported_tables_get_the_same_statistics(bench, workspace, tmp_path):
+    for name, scores in (("old", BEFORE), ("new", WORSE[:190])):
+        lines = [f"heron,q{case},{score}" for case, score in enumerate(scores)]
+        (tmp_path / "scores.csv").write_text("\n".join(["model,case,score", *lines]))
+        bench("import", tmp_path / "scores.csv", "--as", name)
+    outcome = bench("compare", "old", "new", "--fail-on-regression", "--json", code=4)
+    assert outcome.json["comparisons"][0]["difference"]["mean"] == round(-20 / 190, 6)
+    assert "10 cases that only one side has" in outcome.err
+
+
+@pytest.mark.parametrize("gap", [Result(judged=False), Result(None), Result(None, "INFRA")])
+def test_a_half_scored_run_does_not_pass_the_gate(bench, workspace, gap):
     build_experiment(workspace, "old", {"heron": [1] * 20})
-    build_experiment(workspace, "new", {"heron": [1] * 10 + [Result(judged=False)] * 10})
+    build_experiment(workspace, "new", {"heron": [1] * 10 + [gap] * 10})
     assert "10 of its 20" in bench("compare", "old", "new", "--fail-on-regression", code=3).err
 
 

@@ -66,6 +66,7 @@ def test_a_race_drops_the_hopeless_and_run_completes_the_matrix(race, bench, wor
     assert cells_by_model(workspace) == {"good": 40, "twin": 40, "mute": 16}
     assert report["cells"] == {"run": 96, "full": 120, "saved": 24, "share_run": 0.8}
     assert report["saved_usd"] == pytest.approx(24 * 0.01)
+    assert len(runs.rows(workspace, "SELECT id FROM charges WHERE stage = 'preflight'")) == 3
 
     requests = len(server.requests)
     assert "That saved 24 cells, or about $0.24" in bench("race", "main").out
@@ -118,6 +119,12 @@ def test_a_stopped_model_halts_the_race_until_it_is_left_out(race, server):
     server.script = lambda seen: Failure("unknown_model") if seen.model == "twin" else script(seen)
     assert "twin stopped" in race("good,twin,mute", code=3).err
     assert race("good,mute", "--json").json["winner"] == "good"
+
+
+def test_a_race_in_which_nothing_answers_still_reports(race, server):
+    server.script = lambda seen: Failure("bad_key")
+    report = race("good,mute", "--json", code=3).json
+    assert (report["finished"], report["cells"]["run"]) == (False, 0)
 
 
 @pytest.mark.parametrize(

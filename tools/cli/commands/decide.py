@@ -6,7 +6,15 @@ from typing import Annotated
 import typer
 
 from tools.cli import output
-from tools.cli.options import DECIDE, AsJson, BudgetUsd, ExperimentName, name_list, workspace_of
+from tools.cli.options import (
+    DECIDE,
+    AsJson,
+    BudgetUsd,
+    ExperimentName,
+    name_list,
+    positive_amount,
+    workspace_of,
+)
 
 app = typer.Typer()
 
@@ -73,6 +81,7 @@ def pick(
         float | None,
         typer.Option(
             metavar="MS",
+            callback=positive_amount,
             help="Rule out a model whose median time for the whole loop is longer.",
         ),
     ] = None,

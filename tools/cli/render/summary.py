@@ -76,7 +76,9 @@ def _cost_and_latency(rows: Sequence[Row]) -> Iterator[Block]:
     if costed := [row for row in rows if row["cost_usd"] and row["cost_usd"]["mean"]]:
         cells = [[row["model"], *_amounts(row["cost_usd"])] for row in costed]
         yield Table(
-            "All-in cost in dollars per 1,000 queries", ["Model", "Mean", "Interval"], cells
+            "All-in cost in dollars per 1,000 queries",
+            ["Model", "Mean", "Interval", "Cases"],
+            cells,
         )
     if timed := [row for row in rows if any(row["latency_ms"].values())]:
         cells = [[row["model"], *map(_median, row["latency_ms"].values())] for row in timed]
@@ -91,13 +93,15 @@ def _cost_and_latency(rows: Sequence[Row]) -> Iterator[Block]:
 
 def _amounts(cost: Row) -> list[Any]:
     mean, low, high = (per_thousand(cost[key] * 1000) for key in ("mean", "low", "high"))
-    return [mean, f"{low}-{high}"]
+    return [mean, f"{low}-{high}", f"{cost['n']:,}"]
 
 
 def _median(figure: Row | None) -> str | None:
     if figure is None:
         return None
-    return f"{figure['median']:.0f} ({figure['low']:.0f}-{figure['high']:.0f})"
+    decimals = 1 if figure["median"] < 10 else 0
+    median, low, high = (f"{figure[key]:.{decimals}f}" for key in ("median", "low", "high"))
+    return f"{median} ({low}-{high})"
 
 
 def _repeats(rows: Sequence[Row]) -> Iterator[Table]:
