@@ -33,15 +33,6 @@ class BatchJudge:
         self._jobs = jobs
         self._budget = budget
 
-    def held_cells(self) -> set[str]:
-        """Those that an open job is about. They must not be asked about again."""
-        return {
-            uid
-            for job in self._sitting.open_jobs()
-            for asked in job.requests.values()
-            for uid in asked.completion_uids
-        }
-
     async def collect(self) -> None:
         for job in self._sitting.open_jobs():
             try:
@@ -51,8 +42,9 @@ class BatchJudge:
             except WorkRemains as trouble:
                 self._sitting.stopped = str(trouble)
 
-    async def submit(self) -> None:
-        planned = self._affordable()
+    async def submit(self, sharers: int) -> None:
+        """What is left of the budget is split among `sharers` judges, this one included."""
+        planned = self._affordable(sharers)
         try:
             while chunk := {new_uid(): each for each in islice(planned, REQUESTS_PER_JOB)}:
                 for part in self._jobs.split({key: each[0] for key, each in chunk.items()}):
@@ -71,10 +63,12 @@ class BatchJudge:
             raise
         confirm_job(self._experiment, job, job_id)
 
-    def _affordable(self) -> Iterator[_Planned]:
+    def _affordable(self, sharers: int) -> Iterator[_Planned]:
         limit = self._budget.limit_usd
         promised = sum(job.estimate_usd for job in open_jobs(self._experiment))
-        room = float("inf") if limit is None else limit - self._budget.spent_usd - promised
+        room = (
+            float("inf") if limit is None else (limit - self._budget.spent_usd - promised) / sharers
+        )
         usual = self._experiment.value(
             "SELECT avg(cost_usd) FROM charges WHERE stage = 'judge' AND model = ? AND NOT failed",
             [self._sitting.judge],
@@ -94,7 +88,7 @@ class BatchJudge:
 
     def _groups(self) -> Iterator[list[CellHearing]]:
         """A round takes hours, so answers that failed together are next asked about one by one."""
-        for group in self._sitting.groups(self.held_cells()):
+        for group in self._sitting.groups():
             if any(hearing.complaint for hearing in group):
                 yield from ([hearing] for hearing in group)
             else:

@@ -1,6 +1,5 @@
 """Putting a panel's LLM judges to work side by side, live or through batch jobs."""
 
-import asyncio
 from collections.abc import Sequence
 
 from harness.budget import Budget
@@ -9,7 +8,7 @@ from harness.providers.batch.jobs import BatchJobs
 from harness.providers.client import Clients
 from judge.batch import BatchJudge
 from judge.choosing import JudgeOptions
-from judge.live import LiveJudge
+from judge.live import BudgetQueue, LiveJudge, judge_in_step
 from judge.sitting import Sitting
 
 
@@ -18,16 +17,18 @@ async def call_judges(
 ) -> None:
     async with Clients(config.run) as clients:
         connected = [(sitting, clients.get(sitting.spec)) for sitting in sittings]
-        live = []
-        for sitting, client in connected:
-            held: set[str] = set()
-            if options.batch or sitting.open_jobs():
-                batches = BatchJudge(sitting, BatchJobs(client), budget)
-                await batches.collect()
-                if options.batch and not sitting.stopped:
-                    await batches.submit()
-                held = batches.held_cells()
-            if not options.batch:
-                live.append((LiveJudge(sitting, client, budget), sitting.groups(held)))
-        concurrency = options.concurrency or config.judge.concurrency
-        await asyncio.gather(*(judge.work(groups, concurrency) for judge, groups in live))
+        batches = [
+            (sitting, BatchJudge(sitting, BatchJobs(client), budget))
+            for sitting, client in connected
+            if options.batch or sitting.open_jobs()
+        ]
+        for _, judge in batches:
+            await judge.collect()
+        if options.batch:
+            able = [judge for sitting, judge in batches if not sitting.stopped]
+            for place, judge in enumerate(able):
+                await judge.submit(sharers=len(able) - place)
+        else:
+            concurrency = options.concurrency or config.judge.concurrency
+            queue = BudgetQueue(budget)
+            await judge_in_step([LiveJudge(*each, queue, concurrency) for each in connected])

@@ -57,11 +57,10 @@ class Docket:
         self.case = lru_cache(256)(self._read_case)
 
     def by_case(self) -> Iterator[list[JudgedCell]]:
-        """In a fixed shuffle: a job cut short has seen a fair sample, and time shows true drift."""
         models = json.dumps(attempted_models(self.experiment))
         cases = self.experiment.rows("SELECT name, task_type FROM cases")
         turns: Counter[str] = Counter()
-        for name, metric in sorted(map(tuple, cases), key=lambda case: digest(case[0])):
+        for name, metric in sorted(map(tuple, cases), key=lambda case: case_order(case[0])):
             turns[metric] += 1
             rows = self.experiment.rows(_CELLS_OF_CASE, [models, name])
             if metric in self._bases:
@@ -108,6 +107,11 @@ class Docket:
         if self.panel.from_table:
             graders = tuple(judge for judge in graders if judge in verdicts)
         return JudgedCell(uid, model, case, run, metric, None, graders, verdicts)
+
+
+def case_order(name: str) -> str:
+    """A fixed shuffle: a job cut short has seen a fair sample, and time shows true drift."""
+    return digest(name)
 
 
 def attempted_models(experiment: Experiment) -> list[str]:

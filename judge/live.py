@@ -1,15 +1,17 @@
 """Judging by ordinary requests, several at a time, within a budget."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import nullcontext
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
-from harness.budget import Budget, BudgetReached
+from harness.budget import Budget, BudgetReached, Reservation
 from harness.completion import ErrorClass
 from harness.providers.client import Client
 from harness.providers.faults import ModelFault, ModelStopped
 from harness.providers.types import Request
 from harness.usage import Charge
+from judge.cells import case_order
 from judge.judgments import Outcome
 from judge.llm import ask, hold
 from judge.sitting import CellHearing, Sitting
@@ -17,44 +19,64 @@ from judge.sitting import CellHearing, Sitting
 # Outages in a row, each already retried, after which the judge is left for the next command.
 OUTAGES_TO_STOP = 8
 
+Group = list[CellHearing]
+
+
+class BudgetQueue:
+    """A budget that serves its callers in turn. Otherwise new cases overtake half-judged ones."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._line = asyncio.Lock()
+
+    async def reserve(self, judge: str, likely_usd: float) -> Reservation:
+        if not likely_usd:  # a free judge stays outside the budget, so that it always finishes
+            return await Budget(None).reserve(judge)
+        self._budget.expect(judge, likely_usd)
+        async with self._line:
+            return await self._budget.reserve(judge)
+
 
 class LiveJudge:
-    def __init__(self, sitting: Sitting, client: Client, budget: Budget) -> None:
+    def __init__(
+        self, sitting: Sitting, client: Client, budget: BudgetQueue, concurrency: int
+    ) -> None:
+        self.concurrency = concurrency
         self._sitting = sitting
         self._client = client
         self._budget = budget
+        self._slots = asyncio.Semaphore(concurrency)
+        self._halted = False
         self._answers = 0
         self._outages = 0
 
-    async def work(self, groups: Iterator[list[CellHearing]], concurrency: int) -> None:
-        """The first group goes alone, so that a bad key or model costs one request."""
-        first = next(groups, None)
-        if first and await self._work_through(iter([first])):
-            await asyncio.gather(*(self._work_through(groups) for _ in range(concurrency)))
+    def tasks(self) -> Iterator[tuple["LiveJudge", Group]]:
+        for group in self._sitting.groups():
+            if self._halted:
+                return
+            yield self, group
 
-    async def _work_through(self, groups: Iterator[list[CellHearing]]) -> bool:
+    async def hear(self, group: Group) -> None:
         sitting = self._sitting
         try:
-            for group in groups:
+            async with self._slots:
                 await hold(group, self._send, sitting.keep)
         except ModelStopped as stop:
-            sitting.stopped, sitting.tally.state = sitting.stopped or stop.message, "stopped"
+            sitting.stopped = sitting.stopped or stop.message
+            self._halted, sitting.tally.state = True, "stopped"
         except BudgetReached:
-            sitting.tally.state = "over budget"
-        return not sitting.tally.state
+            self._halted, sitting.tally.state = True, "over budget"
 
     async def _send(self, request: Request) -> Outcome:
         sitting = self._sitting
         likely = sitting.likely_cost(request, 1)
-        self._budget.expect(sitting.judge, likely)
-        # A free judge stays outside the budget, so that it always finishes.
-        with await self._budget.reserve(sitting.judge) if likely else nullcontext() as reservation:
+        with await self._budget.reserve(sitting.judge, likely) as reservation:
             if sitting.stopped:
                 raise ModelStopped(sitting.stopped)
 
             def on_charge(charge: Charge) -> None:
                 sitting.add_charge(charge)
-                (reservation or self._budget).charge(charge.cost_usd)
+                reservation.charge(charge.cost_usd)
 
             answers_before = self._answers
             outcome = await ask(self._client, request, on_charge, sitting.tally)
@@ -70,3 +92,18 @@ class LiveJudge:
             self._outages += 1
             if self._outages >= OUTAGES_TO_STOP:
                 self._sitting.stopped = f"it keeps failing: {outcome.message}"
+
+
+async def judge_in_step(judges: Sequence[LiveJudge]) -> None:
+    """All take the cases in one order, so that a budget buys whole scores and not parts of them."""
+    queues = [judge.tasks() for judge in judges]
+    # Each one's first request goes alone, so that a bad key or model costs only that.
+    await asyncio.gather(*(_work_through(islice(queue, 1)) for queue in queues))
+    tasks = heapq.merge(*queues, key=lambda task: case_order(task[1][0].cell.case_name))
+    workers = sum(judge.concurrency for judge in judges)
+    await asyncio.gather(*(_work_through(tasks) for _ in range(workers)))
+
+
+async def _work_through(tasks: Iterable[tuple[LiveJudge, Group]]) -> None:
+    for judge, group in tasks:
+        await judge.hear(group)

@@ -43,7 +43,11 @@ def write_sheet(experiment: Experiment, size: int, path: Path) -> dict[str, Any]
     rows = []
     for cell in sample:
         case = cases[cell["case_name"]]
-        expected = [f"{key}: {value}" for key, value in case.expected.items() if value is not None]
+        expected = [
+            f"{key}: {compact_json(value)}"
+            for key, value in case.expected.items()
+            if value is not None
+        ]
         shown = [case.query, "\n".join(expected), *_shown(traces.read(cell["uid"]) or Trace())]
         rows.append([item_name(cell["uid"]), None, None, case.task_type, *map(_fitted, shown)])
     with replacing(path) as scratch:

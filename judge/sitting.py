@@ -1,7 +1,7 @@
 """One LLM judge at work on an experiment: what it owes, and the storing of what it answers."""
 
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
@@ -83,8 +83,10 @@ class Sitting:
                     for hearing in hearings:
                         self._conclude(hearing)
 
-    def groups(self, held: Collection[str] = ()) -> Iterator[list[CellHearing]]:
-        """The hearings to send, in the groups that share a call. `held` cells are left alone."""
+    def groups(self) -> Iterator[list[CellHearing]]:
+        """The hearings to send, in the groups that share a call. None is in an open job."""
+        asked = (each for job in self.open_jobs() for each in job.requests.values())
+        held = {uid for each in asked for uid in each.completion_uids}
         for hearings in self._owed():
             yield from self._grouped(
                 [each for each in hearings if each.wanted and each.cell.uid not in held]

@@ -6,6 +6,7 @@ from harness.store.experiment import read_experiment
 from judge.identity import Identity
 from judge.rescore import recompute_scores
 from tests.support.judging import (
+    CALL_USD,
     add_answers,
     configure,
     fair_judge,
@@ -65,6 +66,13 @@ def test_a_judge_that_is_allowed_to_grade_itself_is_marked(
     assert query(workspace, "SELECT DISTINCT model FROM current_verdicts WHERE self_judged") == [
         "ada"
     ]
+
+
+def test_a_budget_buys_whole_scores_and_not_one_judges_half(workspace, bench, judge_server):
+    add_answers(workspace, {"ada": [showing(3)] * 60})
+    configure(workspace, judge_server, "owl", "hawk")
+    command = ("judge", "main", "--judges", "owl,hawk", "--budget", 40 * CALL_USD, "--json")
+    assert 17 <= bench(*command, code=3).json["scored"] <= 20
 
 
 def test_a_trace_has_no_score_until_the_whole_panel_was_asked(

@@ -36,11 +36,12 @@ def print_judged(report: JudgeReport) -> None:
         say(f"  Batch job {name} of {job['judge']} is open: {job['requests']:,} requests.")
     if report.restatement:
         _print_restatement(report.restatement)
+    if report.remaining:
+        return
     if report.earlier_judges and report.scored:
         pair = shlex.quote(f"{report.earlier_judges[0]},{report.judges[0]}")
         say(f"Where the judges differ: bench judges {report.experiment} --diff {pair}")
-    if not report.remaining:
-        say(f"Next: bench aggregate {report.experiment}")
+    say(f"Next: bench aggregate {report.experiment}")
 
 
 def _note(line: JudgeLine) -> str:
