@@ -12,7 +12,11 @@ from metrics.stats.units import Totals, Units, ratio
 
 @dataclass(frozen=True)
 class CaseScores:
-    """One model's score on each case and, under a panel, each judge's."""
+    """One model's score on each case and, under a panel, each judge's.
+
+    `by_judge` names the whole panel, with NaN where a judge didn't grade. Scores from two panels
+    with no member in common are compared as they are.
+    """
 
     scores: Floats
     by_judge: Mapping[str, Floats] = field(default_factory=dict)

@@ -84,7 +84,7 @@ def compare(workspace: Workspace, options: CompareOptions) -> Json:
         "comparisons": comparisons,
         "changed_cases": shared.changed,
         "mismatches": list(mismatches(first.table, second.table, metrics)),
-        "unfinished": list(dict.fromkeys(_unfinished(chain(*runs), headline))),
+        "unfinished": [*second.not_run, *dict.fromkeys(_unfinished(chain(*runs), headline))],
         "warnings": list(_left_out(first, second, shared, bool(model or other_model))),
     }
 

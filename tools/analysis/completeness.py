@@ -48,8 +48,9 @@ def count_cells(cells: Cells, matrix: Matrix | None) -> dict[str, int]:
 
 def warnings(experiment: Experiment, table: ScoreTable, models: Sequence[str]) -> Iterator[str]:
     matrix = Matrix.of(experiment)
-    if matrix:
-        yield from _unfinished(experiment, table, matrix)
+    if matrix and matrix.shard:
+        yield f"This is shard {matrix.shard} only. Join the shards with `bench merge`."
+    yield from cases_not_run(experiment, table)
     counts = {model: count_cells(table.models[model], matrix) for model in models}
     for gap, sentence in _GAPS.items():
         short = [f"{model} ({counted(n[gap], 'cell')})" for model, n in counts.items() if n[gap]]
@@ -76,9 +77,9 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _unfinished(experiment: Experiment, table: ScoreTable, matrix: Matrix) -> Iterator[str]:
-    if matrix.shard:
-        yield f"This is shard {matrix.shard} only. Join the shards with `bench merge`."
+def cases_not_run(experiment: Experiment, table: ScoreTable) -> Iterator[str]:
+    matrix = Matrix.of(experiment)
+    if matrix is None or matrix.shard:
         return
     in_dataset = experiment.value("SELECT count(*) FROM cases")
     wanted = min(matrix.limit or in_dataset, in_dataset)

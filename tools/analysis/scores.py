@@ -101,15 +101,18 @@ class Cells:
         return self.per_case(self.score)
 
     def judged_by(self, judges: Iterable[str]) -> dict[str, Floats]:
-        """Each judge's score per case. One that took no judge, as for an error, is everyone's."""
-        attributed = np.zeros(len(self.case), dtype=np.bool_)
-        for scores in self.by_judge.values():
-            attributed |= ~np.isnan(scores)
+        """Each judge's score per case.
+
+        A score that took no judge, as for an error, counts for every judge that grades this model.
+        """
+        unknown = np.full(len(self.case), np.nan)
+        attributed = ~np.isnan([unknown, *self.by_judge.values()]).all(axis=0)
         needed_no_judge = self.count_per_case(attributed) == 0
         per_judge = {}
         for judge in judges:
-            own = self.by_judge.get(judge, np.full(len(self.case), np.nan))
-            took_part = needed_no_judge | (self.count_per_case(~np.isnan(own)) > 0)
+            own = self.by_judge.get(judge, unknown)
+            grades_model = judge in self.by_judge or not self.by_judge
+            took_part = (needed_no_judge & grades_model) | (self.count_per_case(~np.isnan(own)) > 0)
             scores = self.per_case(np.where(attributed, own, self.score))
             per_judge[judge] = np.where(took_part, scores, np.nan)
         return per_judge

@@ -13,7 +13,7 @@ from harness.store.experiment import existing_experiment, read_experiment
 from harness.workspace import Workspace
 from metrics.stats.intervals import Indexes
 from tools.analysis.aggregator import coordinates
-from tools.analysis.completeness import mixed_versions
+from tools.analysis.completeness import cases_not_run, mixed_versions
 from tools.analysis.scores import ScoreTable, load_scores
 
 
@@ -28,6 +28,7 @@ class Side:
     coordinates: Mapping[str, Any]
     # Empty for imported scores, and for a bundle that left its cases out.
     questions: Mapping[str, Question]
+    not_run: list[str]
 
 
 class SharedCases(NamedTuple):
@@ -49,7 +50,8 @@ def load_side(workspace: Workspace, name: str) -> Side:
                 case = json.loads(row["body"])
                 if query := case.get("query"):
                     questions[row["name"]] = Question(query, digest([query, case["expected"]]))
-        return Side(table, coordinates(experiment, table), questions)
+        not_run = [f"{name}: {gap}" for gap in cases_not_run(experiment, table)]
+        return Side(table, coordinates(experiment, table), questions, not_run)
 
 
 def shared_cases(first: Side, second: Side) -> SharedCases:

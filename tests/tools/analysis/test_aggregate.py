@@ -179,6 +179,13 @@ def test_an_error_counts_against_a_model_whichever_judge_graded_the_other(worksp
     assert pair["metrics"] == {"relevance": pair["overall"]}
 
 
+def test_rivals_that_judge_each_other_are_not_compared_on_their_errors_alone(workspace, rows):
+    heron = [Result(0.9, by_judge={"wren": 0.9})] * 60
+    wren = [Result(0, "EMPTY")] * 10 + [Result(1, by_judge={"heron": 1})] * 50
+    build_experiment(workspace, "main", {"heron": heron, "wren": wren})
+    assert [row["tier"] for row in rows().values()] == [1, 1]
+
+
 def test_a_row_depends_on_neither_row_order_nor_the_other_models(workspace):
     rng = np.random.default_rng(5)
     cases, scores = make_cases(60, METRICS, group_size=4), rng.random((2, 60, 2)).tolist()

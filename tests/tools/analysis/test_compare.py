@@ -1,5 +1,7 @@
 import pytest
 
+from harness.store.experiment import write_experiment
+from runner.plan import Matrix
 from tests.support.experiments import Result, build_experiment, make_cases
 
 BEFORE = [1] * 160 + [0] * 40
@@ -90,6 +92,15 @@ def test_a_half_scored_run_does_not_pass_the_gate(bench, workspace, gap):
     build_experiment(workspace, "old", {"heron": [1] * 20})
     build_experiment(workspace, "new", {"heron": [1] * 10 + [gap] * 10})
     assert "10 of its 20" in bench("compare", "old", "new", "--fail-on-regression", code=3).err
+
+
+def test_a_run_that_was_cut_short_does_not_pass_the_gate(bench, workspace):
+    build_experiment(workspace, "old", {"heron": [1] * 20})
+    path = build_experiment(workspace, "new", {"heron": [1] * 5}, make_cases(20))
+    for limit, code in ((None, 3), (5, 0)):
+        with write_experiment(path) as experiment:
+            experiment.save_setting("matrix", Matrix(("heron",), limit=limit).to_json())
+        bench("compare", "old", "new", "--fail-on-regression", code=code)
 
 
 def test_a_held_out_metric_gates_only_when_named(bench, workspace):
