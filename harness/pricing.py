@@ -23,7 +23,8 @@ def price_usage(
     if spec.price:
         rates = (batch and spec.price.batch) or spec.price
         if usage is None:
-            return 0.0 if _at_rates(rates, Usage(4, 1, 2, 1, 1)) == 0 else None
+            is_free = not any(getattr(rates, name) for name in Rates.model_fields)
+            return 0.0 if is_free else None
         return _at_rates(rates, usage)
     listing = find_listing(spec.price_list, spec.model)
     if listing is None or usage is None:

@@ -85,7 +85,8 @@ def classify(status: int | None, body: Any, headers: Mapping[str, str] | None = 
     if status in (401, 403) or _KEY.search(words):
         return ModelStopped(f"The key was refused, or none was sent. Check `api_key_env` ({said})")
     if status in (404, 405) or _UNKNOWN_MODEL.search(words):
-        return NotFound(f"The model was not found. Check its id and `base_url` ({said})")
+        fix = "Check its id, and `base_url`, which ends in /v1 for most OpenAI-style servers"
+        return NotFound(f"The model was not found. {fix} ({said})")
     if status >= 500 or status in (408, 409, 499) or headers.get("x-should-retry") == "true":
         return Transient(said, wait)
     if status < 400:

@@ -12,7 +12,7 @@ from harness.providers.types import Request, Turn, UserMessage
 # Far more than real text has, so that a count made with it is a floor.
 _MOST_CHARACTERS_PER_TOKEN = 6
 _SMALLEST_WINDOW = 2048
-# A prompt that was cut comes within this many tokens of the window.
+# How near to its limit a prompt that was cut comes, in tokens.
 _MARGIN = 8
 
 
@@ -25,11 +25,12 @@ class ContextWindow:
 
     async def check(self, request: Request, turn: Turn) -> None:
         """Raise CONTEXT_OVERFLOW if the prompt that `turn` answers can't have fitted."""
-        needed = max(_fewest_tokens(request), turn.usage.input_tokens if turn.usage else 0)
-        if needed + _MARGIN < _SMALLEST_WINDOW:
+        counted = turn.usage.input_tokens if turn.usage else 0
+        needed = max(_fewest_tokens(request), counted)
+        if needed <= _SMALLEST_WINDOW // 2 + _MARGIN:
             return
         self._tokens = self._tokens or await self._ask()
-        if self._tokens and needed + _MARGIN >= self._tokens:
+        if self._tokens and _was_cut(needed, counted, self._tokens):
             fault = ModelFault(
                 ErrorClass.CONTEXT_OVERFLOW,
                 f"Ollama cut the prompt to fit {self._tokens} tokens. Raise OLLAMA_CONTEXT_LENGTH.",
@@ -46,6 +47,12 @@ class ContextWindow:
         except (httpx2.HTTPError, TimeoutError, ValueError, KeyError, TypeError):
             return None  # an older Ollama, or a proxy that serves only /v1
         return windows.get(self._model) or windows.get(f"{self._model}:latest")
+
+
+def _was_cut(needed: int, counted: int, window: int) -> bool:
+    """Some versions cut a prompt to the window, and others to half of it."""
+    cut_to_half = needed > counted and abs(counted - window // 2) <= _MARGIN
+    return needed + _MARGIN >= window or cut_to_half
 
 
 def _fewest_tokens(request: Request) -> int:

@@ -47,6 +47,7 @@ AGENT_PROVIDERS = ("http", "agent-studio")
 BASELINE = "baseline"
 OLLAMA = "ollama"
 OLLAMA_PORT = 11434
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 VENDORS = {
     "openai": Vendor(

@@ -14,6 +14,7 @@ from harness.providers.price_list import price_list_at
 from harness.providers.registry import (
     AGENT_PROVIDERS,
     BASELINE,
+    LOOPBACK,
     OLLAMA,
     OLLAMA_PORT,
     PROVIDERS,
@@ -24,7 +25,6 @@ from harness.providers.spec import ModelSpec
 __all__ = ["ModelSpec", "resolve_model"]
 
 _FREE = Price(input=0, output=0)
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 # What every model must get alike, in the words of each protocol.
 _SET_BY_THE_HARNESS = frozenset(
     {"model", "messages", "input", "contents", "tools", "stream"}
@@ -166,7 +166,7 @@ def _key_variables(
     usual_vendor = PROVIDERS[entry.provider].vendor
     if service and (usual_vendor or not entry.base_url):
         return VENDORS[service].key_variables
-    if usual_vendor and address.hostname in _LOOPBACK:
+    if usual_vendor and address.hostname in LOOPBACK:
         return VENDORS[usual_vendor].key_variables
     return ()
 

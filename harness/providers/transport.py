@@ -14,6 +14,7 @@ import aiohttp
 import httpx2
 
 from harness.providers.attempt import Attempt, current_attempt
+from harness.providers.registry import LOOPBACK
 from harness.providers.spec import ModelSpec
 
 # The SDKs insist on a key. A header that carries this one is never sent.
@@ -68,7 +69,7 @@ class _Transport(httpx2.AsyncBaseTransport):
         self._headers["accept-encoding"] = "identity"
         if spec.access.login:
             self._headers["authorization"] = f"Basic {spec.access.basic_token()}"
-        is_direct = home.host in ("127.0.0.1", "localhost", "::1") or proxy_bypass(home.host)
+        is_direct = home.host in LOOPBACK or proxy_bypass(home.host)
         self._proxy = None if is_direct else getproxies().get(home.scheme)
         self._ssl = httpx2.create_ssl_context() if home.scheme == "https" else True
         self._session: aiohttp.ClientSession | None = None

@@ -255,7 +255,13 @@ def test_a_server_that_will_not_stream_is_paid_only_once(server):
 
 @pytest.mark.parametrize(
     ("characters", "counted", "is_cut"),
-    [(14_000, 3500, False), (17_000, 4096, True), (30_000, 900, True)],
+    [
+        (14_000, 3500, False),
+        (8_200, 2050, False),
+        (17_000, 4096, True),
+        (17_000, 2050, True),
+        (30_000, 900, True),
+    ],
 )
 def test_a_prompt_that_ollama_cut_is_an_overflow(server, monkeypatch, characters, counted, is_cut):
     monkeypatch.setenv("OLLAMA_HOST", server.url)

@@ -135,3 +135,10 @@ def test_secrets_reach_the_server_but_no_error_or_stored_setting(server, protoco
         json.dumps([spec.to_json(), spec.behaviour()]),
     ]
     assert not any(secret in text for text in kept for secret in ("dummy-", login, "MY_KEY"))
+
+
+def test_a_proxy_carries_requests_to_other_hosts(server, monkeypatch):
+    monkeypatch.setenv("http_proxy", server.url)
+    monkeypatch.setenv("no_proxy", "")
+    assert complete(server.entry(base_url="http://127.0.0.2:9/v1")).text == "Hello."
+    assert server.requests[0].path == "http://127.0.0.2:9/v1/chat/completions"
