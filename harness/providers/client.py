@@ -54,7 +54,7 @@ class Client:
         if self._window:
             await self._window.check(request, turn)
         if request.schema:
-            turn.text = bare_json(turn.text)
+            turn.text = bare_json(turn)
         return turn
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from harness.config.model import StructuredOutput
 from harness.errors import BenchError
-from harness.providers.types import Json, Request, UserMessage
+from harness.providers.types import Json, Request, Stop, Turn, UserMessage
 
 LOOSER: dict[StructuredOutput, StructuredOutput] = {"schema": "json", "json": "prompt"}
 
@@ -43,10 +43,10 @@ def is_about_the_format(refusal: str) -> bool:
     return bool(_ABOUT_THE_FORMAT.search(refusal))
 
 
-def bare_json(text: str) -> str:
+def bare_json(turn: Turn) -> str:
     """The object alone, where a model has put a code fence or a sentence around it."""
-    found = _WRAPPED.fullmatch(text.strip())
-    return found[1] if found else text
+    found = _WRAPPED.fullmatch(turn.text.strip()) if turn.stop is Stop.END else None
+    return found[1] if found else turn.text
 
 
 def portable_schema(schema: Mapping[str, Any]) -> Json:

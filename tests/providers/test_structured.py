@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from harness.providers.faults import ModelStopped
 from harness.providers.structured import bare_json
-from harness.providers.types import Request, UserMessage
+from harness.providers.types import Request, Stop, Turn, UserMessage
 from tests.support.llm_server import Answer, Failure
 from tests.support.model_calls import complete, spec_of, with_clients
 
@@ -84,4 +84,5 @@ def test_deepseek_starts_in_json_mode(server, monkeypatch):
     ],
 )
 def test_wrapping_is_taken_off(text, expected):
-    assert bare_json(text) == expected
+    assert bare_json(Turn(text)) == expected
+    assert bare_json(Turn(text, stop=Stop.LENGTH)) == text

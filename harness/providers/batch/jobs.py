@@ -158,7 +158,7 @@ class BatchJobs:
         usage = attempt.reported_usage
         cost = price_usage(self._spec, usage, batch=True)
         if turn:
-            turn.text = bare_json(turn.text)
+            turn.text = bare_json(turn)
             turn.usage, turn.cost_usd, turn.resolved_model = usage, cost, attempt.resolved_model
         charge = Charge(usage, cost, attempt.resolved_model, failed=turn is None, batch=True)
         return BatchResult(turn, fault, charge)
