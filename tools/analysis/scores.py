@@ -106,7 +106,7 @@ class Cells:
         A score that took no judge, as for an error, counts for every judge that grades this model.
         """
         unknown = np.full(len(self.case), np.nan)
-        attributed = ~np.isnan([unknown, *self.by_judge.values()]).all(axis=0)
+        attributed: Mask = np.sum(~np.isnan([unknown, *self.by_judge.values()]), axis=0) > 0
         needed_no_judge = self.count_per_case(attributed) == 0
         per_judge = {}
         for judge in judges:

@@ -60,7 +60,7 @@ def _cost(report: Report, choice: Report, best: Report) -> str:
     if choice["cost_basis"] == "modelled":
         text += " by estimate"
     if best_cost and 0 < cost < best_cost * 0.995:
-        text += f", {min(1 - cost / best_cost, 0.99):.0%} less than {best['model']}"
+        text += f", {min(1 - cost / best_cost, 0.99):.0%} less than that model"
     return text
 
 
