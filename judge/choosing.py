@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from harness.config.bench import Config
+from harness.config.judge import JudgeConfig
 from harness.digest import digest
 from harness.errors import BenchError, did_you_mean
 from harness.providers.resolve import resolve_model
@@ -15,7 +16,7 @@ from judge.panel import IMPORTED, Kin, Panel, Restating
 from judge.rules import RULES
 from metrics.registry import get_metric
 
-_METHOD = ("require_search", "mode", "exclude", "strictness")
+_METHOD = {"require_search", "mode", "exclude", "strictness"}
 
 
 @dataclass(frozen=True)
@@ -43,24 +44,21 @@ def choose_panel(
     if stored and stored.from_table:
         return _table_panel(experiment, stored, config, options), {}
     # What a stranger's file says may shape a score, but must not choose whom the user pays.
-    own = stored if stored and not _is_foreign(experiment) else None
+    own = None if _is_foreign(experiment) else stored
     settings = config.judge
-    configured = {"named": list(settings.panel), "runs": settings.runs}
-    named = options.judges or _last_named(own, configured, "named")
-    if stored and not own and not options.judges:
-        named = _free_judges(experiment, stored)
+    named = options.judges or (own.named if own and _stands(own, settings, "panel") else ())
+    if not named:
+        named = _free_judges(experiment, stored) if stored and not own else settings.panel
     specs = {name: judge_spec(name, config) for name in named if name != RULES}
     # `rules` runs once, which says nothing of how often an LLM judge should.
-    runs = _last_named(own if own and own.named != (RULES,) else None, configured, "runs")
-    method = {key: getattr(settings, key) for key in _METHOD}
-    if stored and imported_through(experiment):
-        method |= {key: getattr(stored, key) for key in {*_METHOD} - settings.model_fields_set}
+    runs_stand = own and own.named != (RULES,) and _stands(own, settings, "runs")
+    runs = options.runs or (own.runs if own and runs_stand else settings.runs)
     panel = Panel(
         named=tuple(dict.fromkeys(named)),
         kin=_kin(experiment, specs),
-        runs=(options.runs or runs) if specs else 1,
-        configured=configured,
-        **method,
+        runs=runs if specs else 1,
+        configured=_configured(settings),
+        **_method(experiment, stored, config),
         **_metrics_in_use(experiment),
     )
     return panel.changed(restating=_restating(experiment, stored, panel)), specs
@@ -127,11 +125,21 @@ def _free_judges(experiment: Experiment, stored: Panel) -> tuple[str, ...]:
     return stored.named
 
 
-def _last_named(stored: Panel | None, configured: Mapping[str, Any], key: str) -> Any:
-    """The stored choice, unless the config's has been edited since."""
-    if stored is None or stored.configured.get(key) != configured[key]:
-        return configured[key]
-    return getattr(stored, key)
+def _configured(settings: JudgeConfig) -> dict[str, Any]:
+    return settings.model_dump(mode="json", include={"panel", "runs"}, exclude_unset=True)
+
+
+def _stands(stored: Panel, settings: JudgeConfig, key: str) -> bool:
+    """A stored choice stands until the config names another."""
+    return _configured(settings).get(key) in (None, stored.configured.get(key))
+
+
+def _method(experiment: Experiment, stored: Panel | None, config: Config) -> dict[str, Any]:
+    """The config's, but a file that is away from the config that judged it keeps its own."""
+    method = config.judge.model_dump(include=_METHOD)
+    if stored and (imported_through(experiment) or not config.model_fields_set):
+        method |= stored.model_dump(include=_METHOD - config.judge.model_fields_set)
+    return method
 
 
 def judge_spec(name: str, config: Config) -> ModelSpec:

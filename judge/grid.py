@@ -44,7 +44,7 @@ class Grid:
                 numbers.extend(_numbers(cell.verdicts.get(judge)))
                 numbers.append(judge in cell.graders)
         model, case, metric = np.array(names, dtype=np.object_).reshape(-1, 3).T
-        layers = np.array(numbers).reshape(len(model), len(judges), 6).transpose(2, 0, 1)
+        layers = np.frombuffer(numbers).reshape(len(model), len(judges), 6).transpose(2, 0, 1)
         score, passed, unusable, flipped, order, counts = layers
         lost = np.array(forfeited, dtype=np.bool_)
         return cls(

@@ -137,7 +137,7 @@ def _add_rows(
     stamp = {"panel": panel.id, "metrics_version": panel.metrics_version}
     for entry in sheet.entries:
         row = {
-            "completion_uid": uids[entry[1:5]],
+            "completion_uid": uids[entry.cell],
             "metric": entry.metric,
             "metric_version": IMPORTED,
             "created_at": created,
@@ -157,9 +157,9 @@ def _add_completions(
 ) -> dict[tuple[object, ...], str]:
     cells: dict[tuple[object, ...], Entry] = {}
     for entry in sheet.entries:
-        first = cells.setdefault(entry[1:5], entry)
+        first = cells.setdefault(entry.cell, entry)
         if first.cost_usd is None:
-            cells[entry[1:5]] = entry
+            cells[entry.cell] = entry
         elif entry.cost_usd not in (None, first.cost_usd):
             raise sheet.refusal(
                 entry.row,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from harness.errors import BenchError, some
 from harness.tables import Table, read_table
+from harness.tables.limits import past_limit
 from judge.grades import (
     HEADER_HINTS,
     HEADINGS,
@@ -23,6 +24,8 @@ DEFAULT_METRIC = "score"
 MAX_NAME_LENGTH = 500
 MAX_RUNS = 1_000
 MAX_JUDGES = 100
+# A panel's verdicts are held as one grid, with a place for each answer and judge.
+MAX_ANSWERS_BY_JUDGES = 10_000_000
 _REQUIRED = ("model", "case", "score")
 
 
@@ -55,6 +58,10 @@ class Entry(NamedTuple):
     # What is wrong with its score, when the score was left out for that.
     problem: str | None
 
+    @property
+    def cell(self) -> tuple[str, str, str, int]:
+        return self.model, self.case, self.metric, self.run
+
 
 @dataclass
 class ScoreSheet:
@@ -83,6 +90,7 @@ def read_scores(path: Path, scale: Scale, skip_invalid: bool) -> ScoreSheet:
     sheet = ScoreSheet(table, {key: column for key, column in columns.items() if column})
     sheet.entries = list(_entries(sheet, rows, scale))
     _check_scores(sheet, skip_invalid)
+    _check_size(sheet)
     _check_repeats(sheet)
     _number_runs_from_one(sheet)
     return sheet
@@ -156,8 +164,14 @@ def _check_scores(sheet: ScoreSheet, skip_invalid: bool) -> None:
         raise BenchError(
             f"{sheet.table.path} holds no scores. Give one row for each model and case."
         )
-    if len({entry.judge for entry in sheet.entries}) > MAX_JUDGES:
-        raise BenchError(f"{sheet.table.path} names over {MAX_JUDGES} judges. Split it.")
+
+
+def _check_size(sheet: ScoreSheet) -> None:
+    judges = len({entry.judge for entry in sheet.entries})
+    if judges > MAX_JUDGES:
+        raise past_limit(sheet.table.path, MAX_JUDGES, "judges")
+    if judges > 1 and judges * len({entry.cell for entry in sheet.entries}) > MAX_ANSWERS_BY_JUDGES:
+        raise past_limit(sheet.table.path, MAX_ANSWERS_BY_JUDGES, "answers times judges")
 
 
 def _rows(entries: list[Entry]) -> str:
@@ -168,7 +182,7 @@ def _check_repeats(sheet: ScoreSheet) -> None:
     seen: dict[tuple[object, ...], int] = {}
     groups: dict[str, Entry] = {}
     for entry in sheet.entries:
-        earlier = seen.setdefault(entry[1:6], entry.row)
+        earlier = seen.setdefault((*entry.cell, entry.judge), entry.row)
         if earlier != entry.row:
             raise sheet.refusal(
                 entry.row,

@@ -82,6 +82,8 @@ def test_requiring_a_search_restates_a_canned_refusal(workspace, bench):
     restatement = bench("judge", "main", "--json").json["restatement"]
     assert [(move["before"], move["after"]) for move in restatement["moved"]] == [(1, 0)]
     assert restatement["from"] != restatement["to"] and not restatement["panel_changed"]
+    workspace.config_path.unlink()
+    assert bench("judge", "main", "--json").json["metrics_version"] == restatement["to"]
 
 
 def test_a_guardrail_is_scored_by_code_with_no_call_and_no_key(workspace, bench):
