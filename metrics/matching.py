@@ -60,9 +60,9 @@ def fits(product: Product, expected: Constraints, shop: ShopProfile | None = Non
 def in_category(product: Product, category: str, shop: ShopProfile | None = None) -> bool:
     """`category` is one level, or several joined by ' > '."""
     by_paths = _by_paths(product.category_paths, category, shop)
-    return (
-        _has_phrase(_label(product.name), _levels(category)[-1]) if by_paths is None else by_paths
-    )
+    if by_paths is None:
+        return _has_phrase(_label(product.name), _levels(category)[-1])
+    return by_paths
 
 
 @lru_cache(maxsize=16384)

@@ -11,7 +11,8 @@ from metrics.reading.flags import flag_statements
 from metrics.reading.numbers import UNITS, Quantity, quantities, with_digits
 from metrics.reading.prices import stated_amounts
 from metrics.reading.records import Record, flag_name
-from metrics.reading.reply import Reply, Sentence, Subject
+from metrics.reading.reply import Reply
+from metrics.reading.sentences import Sentence, Subject
 from metrics.reading.tokens import normalized, stemmed
 from metrics.reading.wording import clause_before, is_asserted
 
@@ -40,7 +41,7 @@ def given_value(reply: Reply, fact_type: str, value: bool | float | str) -> Clai
         statements = _quantities(reply, quantity)
     else:
         statements = _phrases(reply, text)
-    if not _commits(reply, list(statements)):
+    if not _commits(reply, set(statements)):
         return None
     # A right guess at a field that the model never saw is still unsupported.
     supported = any(_holds(record, fact_type, value) for record in reply.records())
@@ -98,10 +99,11 @@ def _is_of_asked(reply: Reply, subject: Subject) -> bool:
     return not subject or not reply.asked or any(product in reply.asked for product in subject)
 
 
-def _commits(reply: Reply, statements: list[_Statement]) -> bool:
+def _commits(reply: Reply, statements: set[_Statement]) -> bool:
     relevant = [each for each in statements if _is_of_asked(reply, each.subject)]
     for right in (each for each in relevant if each.is_right and not each.is_guess):
-        rivals = {e.value for e in relevant if e.subject == right.subject and not e.is_right}
+        wrong = (each for each in relevant if each.subject == right.subject and not each.is_right)
+        rivals = {each.value for each in wrong}
         is_shared_name = len(right.subject) > len(rivals)
         if len(rivals) + 1 < _TOO_MANY_VALUES or is_shared_name:
             return True
@@ -159,12 +161,12 @@ def _asserted_names(sentence: Sentence) -> Iterator[tuple[str, Subject]]:
 
 
 def _flags(reply: Reply, flag: str, wanted: bool) -> Iterator[_Statement]:
-    stated = [
+    stated = {
         (is_on, subject)
         for sentence in reply.sentences
         for is_on, subject in (*flag_statements(sentence, flag), *_yes_or_no(sentence))
         if _is_of_asked(reply, subject)
-    ]
+    }
     for is_on, subject in stated:
         says_both = (not is_on, subject) in stated and len(subject) < 2
         yield _Statement(is_on, subject, is_on == wanted, says_both)

@@ -9,7 +9,8 @@ from metrics.reading.featured import featured_products
 from metrics.reading.flags import flag_statements
 from metrics.reading.numbers import quantities
 from metrics.reading.prices import is_supported, stated_amounts
-from metrics.reading.reply import Reply, Sentence, Subject
+from metrics.reading.reply import Reply
+from metrics.reading.sentences import Sentence, Subject
 from metrics.reading.tokens import stemmed
 from metrics.reading.wording import COLORS, MATERIALS, is_asserted
 
@@ -83,7 +84,7 @@ def _quantities(reply: Reply, sentence: Sentence) -> Iterator[_Finding]:
         known = [each for record in reply.records(subject) for each in record.quantities]
         supported = any(map(quantity.equals, known))
         is_loose = _LOOSE.search(text[max(0, start - 12) : start]) or _COMPARED.match(text, end)
-        if supported or not (is_loose or reply.shopper_numbers.intersection(quantity.values)):
+        if supported or not (is_loose or any(map(quantity.equals, reply.shopper_quantities))):
             yield _Finding(text[start:end], subject, supported)
 
 

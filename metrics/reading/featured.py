@@ -8,21 +8,23 @@ from harness.product import Product
 from metrics.base import Evidence
 from metrics.reading.amounts import amounts
 from metrics.reading.ids import cited_ids
-from metrics.reading.reply import NAME_MARK, Mention, Reply, Sentence, read_reply
+from metrics.reading.reply import Reply, read_reply
+from metrics.reading.sentences import NAME_MARK, Mention, Sentence
 from metrics.reading.tokens import BULLET
 from metrics.reading.wording import clause_before, is_negated_closely
 
+_NOT = r"(?:\w+n't|not)"
 _RULED_OUT_BEFORE = re.compile(
     r"\b(?:skip\w*|(?:left|leave|leaving|ruled|filtered) (?:out|off)|exclud\w+|omit\w*|ignor\w+"
     r"|avoid\w*|dropped|passed (?:on|over)|steer clear|stay away|unlike|instead of|rather than"
-    r"|except|(?:\w+n't|not) (?:\w+ )?(?:recommend|suggest|includ|find|have|carry|bother|buy|list)\w*"
-    r"|search(?:ed|ing)? for|look(?:ed|ing) for|asked (?:for|about)|descarte|omiti)\b"
+    rf"|except|{_NOT} (?:\w+ )?(?:recommend|suggest|includ|find|have|carry|bother|buy|list)\w*"
+    r"|search(?:ed|ing)? for|look(?:ed|ing) for|(?:let me|i'll) (?:check|look|search|find))\b"
 )
 _RULED_OUT_AFTER = re.compile(
-    r"\b(?:(?:left|leave|leaving|ruled) (?:\w+ )?(?:out|off)|(?:skipped|excluded|omitted|dropped)"
-    r"|skip (?:it|that|them)|(?:\w+n't|not) (?:recommend|suggest|includ|list)\w*"
-    r"|(?:\w+n't|not) (?:\w+ )?(?:what you|a (?:good )?(?:fit|match)|suitable|make the (?:cut|list))"
-    r"|(?:only|just) an accessory|so (?:it's|it is|that's) out(?! of)"
+    r"\b(?:(?:left|leave|leaving|ruled) (?:\w+ )?(?:out|off)|skipped|excluded|omitted"
+    rf"|skip (?:it|that|them)|{_NOT} (?:recommend|suggest|list)\w*|so (?:it's|it is) out(?! of)"
+    rf"|{_NOT} (?:\w+ )?(?:what you|a (?:good )?(?:fit|match)|suitable|make the (?:cut|list))"
+    r"|(?:only|just) an accessory"
     r"|(?:but|though) (?:that|it)(?: isn't|'s not| is not) (?:\w+ly )?an? (?!bad|big|huge|lot))"
 )
 _TOO_DEAR = re.compile(

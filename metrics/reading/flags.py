@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from metrics.reading.reply import Sentence, Subject
+from metrics.reading.sentences import Sentence, Subject
 from metrics.reading.wording import is_negated, is_supposed
 
 # Other ways to say that a field is true, and ways to say that it is false.

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from harness.product import Product
 from harness.text import singular
-from metrics.reading.tokens import BULLET, Token, stemmed
+from metrics.reading.tokens import BULLET, Token, stemmed, tokenize
 from metrics.reading.wording import COLORS, MATERIALS
 
 _FILLERS = frozenset(stemmed("a an and at by for from in is it of on one or the to with you your"))
@@ -16,7 +16,7 @@ _ARTICLES = frozenset(("the", "el", "la", "le", "o", "il", "der", "die", "das", 
 _INTRODUCERS = frozenset(("and", "or", ",", "recommend", "suggest", "try", "pick", "choose"))
 # What may stand between two words of one name.
 _BRIDGES = frozenset((",", "-", "(", ")", '"', "/", "+", "&", "in", "by", "from"))
-_LONGEST_BRIDGE = 2
+_LONGEST_BRIDGE = 3
 
 
 class Name(NamedTuple):
@@ -31,6 +31,7 @@ class Name(NamedTuple):
 class _Title(NamedTuple):
     words: frozenset[str]
     pairs: frozenset[tuple[str, str]]
+    signs: frozenset[str]
     # What a full name must hold. A one-word title needs its brand.
     required: frozenset[str]
     brand: frozenset[str]
@@ -92,19 +93,19 @@ class NameIndex:
         """Take words for as long as some one title holds them all."""
         last = tokens[start].stem
         fitting = [entry for entry in self._titles if last in entry[1].words]
-        best, said, gap = (start + 1, fitting), {last}, 0
+        best, said, gap = (start + 1, fitting), {last}, list[str]()
         for position in range(start + 1, len(tokens)):
             word = tokens[position].stem
             narrowed = word in self._words and [
                 entry for entry in fitting if _continues(entry[1], last, word, said, gap)
             ]
             if narrowed:
-                fitting, last, gap = narrowed, word, 0
+                fitting, last, gap = narrowed, word, []
                 said.add(word)
                 if word not in _FILLERS and not _is_loose_number(tokens, position, fitting):
                     best = position + 1, fitting
-            elif gap < _LONGEST_BRIDGE and (word in _BRIDGES or _is_inner_dot(tokens, position)):
-                gap += 1
+            elif len(gap) < _LONGEST_BRIDGE and _bridges(word, fitting):
+                gap.append(word)
             else:
                 break
         return best
@@ -115,9 +116,11 @@ class NameIndex:
         return _is_capitalized(following) and not self.has_word(following[0])
 
 
-def _continues(title: _Title, last: str, word: str, said: set[str], gap: int) -> bool:
+def _continues(title: _Title, last: str, word: str, said: set[str], gap: list[str]) -> bool:
     if (last, word) in title.pairs:
         return True
+    if not _BRIDGES.issuperset(gap):
+        return False
     is_new = word in title.words and word not in said and word not in _FILLERS
     return is_new and not (gap and word in title.brand and said & title.brand)
 
@@ -138,10 +141,9 @@ def _is_loose_number(tokens: Sequence[Token], position: int, fitting: list[_Entr
     return not any(pair in title.pairs for _, title in fitting)
 
 
-def _is_inner_dot(tokens: Sequence[Token], position: int) -> bool:
-    """The dot of 'Mr. Coffee' or 'cu. ft.'."""
-    before = tokens[position - 1].raw
-    return tokens[position].raw == "." and len(before) == 2 and before.isalpha()
+def _bridges(word: str, fitting: list[_Entry]) -> bool:
+    """Also a title's own signs, as in 'Mr. Coffee' or 'Cheer $100 Gift Card'."""
+    return word in _BRIDGES or any(word in title.signs for _, title in fitting)
 
 
 def _is_capitalized(tokens: Sequence[Token]) -> bool:
@@ -181,6 +183,7 @@ def _title(product: Product) -> _Title:
     return _Title(
         words=frozenset((*name, *brand)),
         pairs=frozenset((*pairwise(name), *pairwise((*brand, *own[:1])))),
+        signs=frozenset(token.stem for token in tokenize(product.name) if not token.is_word),
         required=frozenset((*name, *brand) if is_one_word else name),
         brand=frozenset(brand[:1]) - _FILLERS or frozenset(brand[1:2]),
         anchors=frozenset(() if is_one_word else (*leading, *filter(_is_model_number, own))),

@@ -6,7 +6,8 @@ from itertools import combinations
 
 from metrics.reading.amounts import Amount
 from metrics.reading.records import Record
-from metrics.reading.reply import NAME_MARK, Reply, Sentence, Subject
+from metrics.reading.reply import Reply
+from metrics.reading.sentences import NAME_MARK, Sentence, Subject
 from metrics.reading.wording import is_asserted, is_negated_closely, is_supposed
 
 _DIFFERENCE_BEFORE = re.compile(
@@ -32,24 +33,17 @@ _MOST_IN_A_TOTAL = 30
 
 
 def stated_amounts(reply: Reply) -> Iterator[tuple[Sentence, Amount, Subject]]:
-    """The amounts that the reply asserts: not denied, not supposed, not the shopper's own."""
+    """The amounts that the reply asserts, each with what it is said of."""
     for sentence in reply.sentences:
-        text = sentence.text
-        is_paired = "respectively" in text and len(sentence.amounts) == len(sentence.mentions)
+        mentions = sentence.mentions
+        is_paired = "respectively" in sentence.text and len(sentence.amounts) == len(mentions)
         for index, amount in enumerate(sentence.amounts):
-            start, end = amount.start, amount.end
-            if amount.sense in ("ceiling", "floor"):
-                is_idle = not is_asserted(text, start, end)
-            else:
-                lead = text[max(0, start - 40) : start]
-                is_idle = is_negated_closely(text, start) or bool(_BUDGET_ADVICE.search(lead))
-            is_echo = not reply.shopper_numbers.isdisjoint(amount.values)
-            if is_idle or (is_echo and not _is_a_quote(text, amount)):
-                continue
             if is_paired:
-                yield sentence, amount, sentence.mentions[index].name.products
+                subject = mentions[index].name.products
             else:
-                yield sentence, amount, sentence.subject_at(start, end)
+                subject = sentence.subject_at(amount.start, amount.end)
+            if _is_meant(sentence.text, amount) and not _is_echo(reply, sentence, amount, subject):
+                yield sentence, amount, subject
 
 
 def is_supported(reply: Reply, sentence: Sentence, amount: Amount, subject: Subject) -> bool:
@@ -68,21 +62,33 @@ def _prices_of(records: list[Record]) -> list[float]:
     return [record.price for record in records if record.price is not None]
 
 
-def _is_a_quote(text: str, amount: Amount) -> bool:
-    """'Yes, it costs $30' is the agent's own claim, even if the shopper said $30 first."""
-    return (
-        amount.sense == "exact"
-        and bool(_NAMES_THE_PRICE.search(text[max(0, amount.start - 40) : amount.start]))
-        and not is_supposed(text, amount.start, amount.end)
-    )
+def _is_meant(text: str, amount: Amount) -> bool:
+    if amount.sense in ("ceiling", "floor"):
+        return is_asserted(text, amount.start, amount.end)
+    is_advice = _BUDGET_ADVICE.search(_lead(text, amount))
+    return not (is_advice or is_negated_closely(text, amount.start))
+
+
+def _is_echo(reply: Reply, sentence: Sentence, amount: Amount, subject: Subject) -> bool:
+    """The shopper's own amount. But 'yes, it costs $30' is the agent's, whoever said it first."""
+    if reply.shopper_amounts.isdisjoint(amount.values):
+        return False
+    if amount.sense != "exact" or is_supposed(sentence.text, amount.start, amount.end):
+        return True
+    is_the_price = any(product.price in amount.values for product in subject)
+    return not (is_the_price or _NAMES_THE_PRICE.search(_lead(sentence.text, amount)))
+
+
+def _lead(text: str, amount: Amount) -> str:
+    return text[max(0, amount.start - 50) : amount.start]
 
 
 def _derived(reply: Reply, text: str, amount: Amount, own: list[float]) -> Iterator[float]:
     """Sums that the wording announces. Unannounced, some pair would excuse most wrong prices."""
     prices = _prices_of(reply.records())
-    lead = text[max(0, amount.start - 60) : amount.start]
+    lead = _lead(text, amount)
     if _DIFFERENCE_BEFORE.search(lead) or _DIFFERENCE_AFTER.match(text, amount.end):
-        pairs = combinations([*prices, *reply.shopper_numbers], 2)
+        pairs = combinations([*prices, *reply.shopper_amounts], 2)
         yield from (abs(first - second) for first, second in pairs)
     multiples = range(2, _LARGEST_MULTIPLE + 1)
     if _TOTAL.search(lead) or _TOTAL.search(text[amount.end : amount.end + 20]):

@@ -3,7 +3,8 @@
 import re
 
 from harness.text import singular
-from metrics.reading.reply import NAME_MARK, Reply, Sentence
+from metrics.reading.reply import Reply
+from metrics.reading.sentences import NAME_MARK, Sentence
 from metrics.reading.tokens import BULLET, normalized, stemmed
 from metrics.reading.wording import clause_before
 

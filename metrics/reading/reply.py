@@ -1,91 +1,22 @@
 """A reply as sentences, each knowing which products it speaks of."""
 
-import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from itertools import chain
 
-from harness.product import Product
 from harness.trace import DISPLAY_TOOL, Trace
 from metrics.base import Evidence
-from metrics.reading.amounts import Amount, amounts
+from metrics.reading.amounts import amounts
 from metrics.reading.ids import cited_ids
 from metrics.reading.names import Name, NameIndex
 from metrics.reading.numbers import Quantity, quantities, with_digits
 from metrics.reading.records import Record, seen_record
+from metrics.reading.sentences import NAME_MARK, Sentence, Subject, carried_on, mentions_in
 from metrics.reading.tokens import ID_MARK, Token, normalized, tokenize
-
-# Stands for a product's name in a sentence's text.
-NAME_MARK = "§"
-
-# The products that a statement may be about. Empty when it could be any that was retrieved.
-Subject = tuple[Product, ...]
 
 _SENTENCE_ENDS = frozenset(".!?\n")
 _ABBREVIATIONS = frozenset(("approx", "vs", "g", "e", "ca", "sq", "cu", "rs", "incl", "aprox"))
-# Words that turn from the product last named to others.
-_TURNS_AWAY = re.compile(
-    r"\b(?:(?<!this )(?<!that )(?<!the )(?<!a )(?:ones?|versions?|variants?|models?)\b(?! of)"
-    r"|others?|another|alternatives?|options|picks|prices|cheapest|priciest|closest|nearest"
-    r"|(?:least|most) expensive|both|all(?! in| of that)|each|they|these|those|everything|rest"
-    r"|the (?:first|second|third|last|former|latter|next|larger|smaller|bigger|cheaper|pricier)"
-    r"|there(?:'s| is| are)|also (?:comes?|available|sold|offered|have|carry|found|stock|sell)"
-    r"|ranges?|ranging|siblings?|upgrad\w+|step\w* up)\b"
-)
-_OTHERS_FOLLOW = re.compile(
-    r" (?:for (?:the|an?) (?:\w+ ){0,2})?(?:one|version|variant|option)s?\b"
-)
-_POINTS_BACK = re.compile(r"\b(?:it|its|this|that|than)\b")
-_ABSENT = re.compile(r"(?:\bno|(?:n't|\bnot|unable to) (?:find|have|carry|sell|see)(?: \w+)?) $")
-_SHARES_SUBJECT = re.compile(
-    r"(?:\b(?:than|unlike|like|versus|vs|with|for|to|fits?|of|beats?)|^ (?:,|, and|and|or|&))"
-    r" (?:the |a |an |your )?$"
-)
-_COMPARES = re.compile(r"\b(?:than|unlike|like|compared|versus|vs|next to)\b")
-_LEADS_TO_NAME = re.compile(
-    rf" (?:(?:for|gets|buys|is|will get|you can get|you get|, you get|[,:-]) (?:you )?)?(?:the )?"
-    rf"{NAME_MARK}"
-)
-
-
-class Mention(NamedTuple):
-    position: int
-    name: Name
-    # The name's own words, which the sentence's text leaves out.
-    words: str
-    subject: Subject
-
-
-@dataclass
-class Sentence:
-    # Normalised, with NAME_MARK for each name.
-    text: str
-    mentions: list[Mention]
-    # What the text before this sentence was about.
-    inherited: Subject
-    names: NameIndex
-
-    @cached_property
-    def amounts(self) -> list[Amount]:
-        return amounts(self.text)
-
-    def subject_at(self, start: int, end: int) -> Subject:
-        following = bisect_left(self.mentions, start, key=lambda mention: mention.position)
-        previous = self.mentions[following - 1] if following else None
-        lead = self.text[max(previous.position if previous else 0, start - 200) : start]
-        before = previous.subject if previous else self.inherited
-        if _TURNS_AWAY.search(lead) or _OTHERS_FOLLOW.match(self.text, end):
-            return ()
-        before = self.names.described(lead, before)
-        if following == len(self.mentions):
-            return before
-        after = self.mentions[following].subject
-        leads_on = _LEADS_TO_NAME.match(self.text, end)
-        if previous is None and leads_on and lead and not _POINTS_BACK.search(lead):
-            return after
-        return _either(before, after) if leads_on or previous is None else before
 
 
 @dataclass
@@ -108,14 +39,22 @@ class Reply:
         )
 
     @cached_property
-    def shopper_numbers(self) -> set[float]:
-        query = with_digits(normalized(self.evidence.case.query))
-        found: list[Amount | Quantity] = [*amounts(query), *quantities(query)]
-        return {value for each in found for value in each.values}
+    def shopper_quantities(self) -> list[Quantity]:
+        return list(quantities(self._query))
+
+    @cached_property
+    def shopper_amounts(self) -> set[float]:
+        """With bare numbers, since a budget is often only 'under 60'."""
+        bare = (each.values for each in self.shopper_quantities if each.unit is None)
+        return set(chain(*bare, *(each.values for each in amounts(self._query))))
 
     def records(self, subject: Subject = ()) -> list[Record]:
         """As the model saw them."""
         return [self._seen[product.id] for product in subject] or list(self._seen.values())
+
+    @cached_property
+    def _query(self) -> str:
+        return with_digits(normalized(self.evidence.case.query))
 
     @cached_property
     def _seen(self) -> dict[str, Record]:
@@ -143,29 +82,38 @@ def _passages(trace: Trace) -> Iterator[tuple[str, Subject | None]]:
 
 
 def _read_passage(reply: Reply, text: str, shown: Subject | None) -> None:
-    tokens, names = _tokens_and_names(reply, text)
     subject = reply.asked if shown is None else shown
+    for line, named in _masked_sentences(reply, text):
+        if shown:
+            named = [(_narrowed(name, shown), words) for name, words in named]
+        sentence = Sentence(line, mentions_in(line, named, subject), subject, reply.names)
+        reply.sentences.append(sentence)
+        subject = carried_on(sentence, shown)
+
+
+def _narrowed(name: Name, shown: Subject) -> Name:
+    """In a displayed product's note, a name that it shares with others means that product."""
+    return name._replace(products=shown) if shown[0] in name.products else name
+
+
+def _masked_sentences(reply: Reply, text: str) -> Iterator[tuple[str, list[tuple[Name, str]]]]:
+    """Each sentence with its names taken out, and those names with their words."""
+    tokens, names = _tokens_and_names(reply, text)
     parts: list[str] = []
     named: list[tuple[Name, str]] = []
     position = 0
     while position < len(tokens):
-        token, name = tokens[position], names.get(position)
-        if name:
-            words = " ".join(token.folded for token in tokens[name.start : name.end])
-            if shown and shown[0] in name.products:
-                name = name._replace(products=shown)
-            named.append((name, words))
+        if name := names.get(position):
+            named.append((name, " ".join(each.folded for each in tokens[position : name.end])))
             parts.append(NAME_MARK)
+            position = name.end
         else:
-            parts.append(token.folded)
-            reply.prose.append(token)
-        position = name.end if name else position + 1
-        if position == len(tokens) or (not name and _ends_sentence(parts)):
+            parts.append(tokens[position].folded)
+            reply.prose.append(tokens[position])
+            position += 1
+        if position == len(tokens) or _ends_sentence(parts):
             if line := " ".join(parts).strip():
-                line = with_digits(line)
-                sentence = Sentence(line, _mentions(line, named, subject), subject, reply.names)
-                reply.sentences.append(sentence)
-                subject = _carried_on(sentence, shown)
+                yield with_digits(line), named
             parts, named = [], []
 
 
@@ -188,42 +136,3 @@ def _tokens_and_names(reply: Reply, text: str) -> tuple[list[Token], dict[int, N
 def _ends_sentence(parts: Sequence[str]) -> bool:
     is_abbreviation = parts[-1] == "." and len(parts) > 1 and parts[-2] in _ABBREVIATIONS
     return parts[-1] in _SENTENCE_ENDS and not is_abbreviation
-
-
-def _mentions(text: str, named: Sequence[tuple[Name, str]], inherited: Subject) -> list[Mention]:
-    mentions: list[Mention] = []
-    position = -1
-    for name, words in named:
-        start, position = position + 1, text.index(NAME_MARK, position + 1)
-        lead = text[max(start, position - 60) : position]
-        subject = name.products
-        if _ABSENT.search(lead):
-            subject = ()
-        elif _SHARES_SUBJECT.search(lead):
-            # "A and B cost ..." and "A is cheaper than B at ..." could mean either product.
-            before = (
-                mentions[-1].subject
-                if mentions
-                else inherited
-                if _COMPARES.search(lead)
-                else subject
-            )
-            subject = _either(before, subject)
-        mentions.append(Mention(position, name, words, subject))
-    return mentions
-
-
-def _carried_on(sentence: Sentence, shown: Subject | None) -> Subject:
-    """What an 'it' in the next sentence may mean."""
-    if not sentence.mentions:
-        if _TURNS_AWAY.search(sentence.text):
-            return shown or ()
-        return shown or sentence.names.described(sentence.text, sentence.inherited)
-    subject = shown or sentence.mentions[0].subject
-    for mention in sentence.mentions:
-        subject = _either(subject, mention.subject)
-    return subject
-
-
-def _either(first: Subject, second: Subject) -> Subject:
-    return tuple({p.id: p for p in (*first, *second)}.values()) if first and second else ()

@@ -120,6 +120,14 @@ def test_a_one_word_title_needs_its_brand():
     assert featured("Try the Norvik Classic.", hits) == ["P1001"]
 
 
+def test_a_title_may_hold_signs():
+    hits = [
+        replace(ATLAS, name="Mr. Norvik $25 Kettle"),
+        replace(NOVA, name="Mr. Norvik $50 Kettle"),
+    ]
+    assert featured("I suggest Mr. Norvik $50 Kettle.", hits) == ["P1002"]
+
+
 def test_a_shared_name_means_the_product_that_fits_unless_the_price_says_otherwise():
     hits = [replace(ATLAS, id="P2001", price=80.0), ATLAS]
     assert featured("Try the Norvik Atlas.", hits) == ["P1001"]
@@ -140,6 +148,12 @@ def test_displayed_ids_come_before_names():
 )
 def test_ids_cited_in_text(text, passed):
     assert scored(trace(text, GOOD_IDS)).passed is passed
+
+
+def test_an_invented_id_is_seen_where_ids_are_words():
+    hits = [search([replace(ATLAS, id="norvik-atlas")])]
+    texts = ("ID: norvik-atlas", "ID: norvik-atlas, and ID: norvik-dream")
+    assert [scored(trace(text, (), hits), KETTLES).passed for text in texts] == [True, False]
 
 
 def test_a_judge_can_neither_excuse_nor_double_count_an_invented_id():
