@@ -9,9 +9,9 @@ from typing import NamedTuple
 from harness.errors import BenchError, some
 from harness.tables import Table, read_table
 from harness.tables.limits import past_limit
+from harness.text import fold
 from judge.grades import (
     HEADER_HINTS,
-    HEADINGS,
     NumberColumn,
     Scale,
     find_columns,
@@ -80,8 +80,8 @@ def read_scores(path: Path, scale: Scale, skip_invalid: bool) -> ScoreSheet:
     columns = find_columns(table, _Texts._fields[1:])
     if missing := [key for key in _REQUIRED if columns[key] is None]:
         raise BenchError(
-            f"{path} has no `{missing[0]}` column. It has: {some(table.columns, 12)}. Head one "
-            f"{' or '.join(HEADINGS[missing[0]][:2])}: a table needs model, case and score."
+            f"{path} has no `{missing[0]}` column, only {some(table.columns, 12)}. Add or rename "
+            "one: a table of scores needs `model`, `case` and `score`."
         )
     rows = [
         _Texts(row.number, *[sys.intern(row.text(column)) for column in columns.values()])
@@ -91,6 +91,7 @@ def read_scores(path: Path, scale: Scale, skip_invalid: bool) -> ScoreSheet:
     sheet.entries = list(_entries(sheet, rows, scale))
     _check_scores(sheet, skip_invalid)
     _check_size(sheet)
+    _check_spellings(sheet)
     _check_repeats(sheet)
     _number_runs_from_one(sheet)
     return sheet
@@ -118,8 +119,10 @@ def _entries(sheet: ScoreSheet, rows: list[_Texts], scale: Scale) -> Iterator[En
 
 def _check_names(row: _Texts, names: tuple[str, ...]) -> None:
     for key in names:
-        if not 0 < len(getattr(row, key)) <= MAX_NAME_LENGTH:
-            raise ValueError(f"the {key} is blank, or over {MAX_NAME_LENGTH} characters")
+        if not (name := getattr(row, key)):
+            raise ValueError(f"the {key} is blank")
+        if len(name) > MAX_NAME_LENGTH:
+            raise ValueError(f"the {key} has over {MAX_NAME_LENGTH} characters")
     if row.judge == CODE:
         raise ValueError(f"{CODE} can't name a judge")
 
@@ -176,6 +179,21 @@ def _check_size(sheet: ScoreSheet) -> None:
 
 def _rows(entries: list[Entry]) -> str:
     return some([str(entry.row) for entry in entries])
+
+
+def _check_spellings(sheet: ScoreSheet) -> None:
+    """'Bob' and 'bob' would split one model's scores in two. Cases' ids may rightly differ so."""
+    for key in ("model", "metric", "judge", "case"):
+        first_rows = {getattr(entry, key): entry.row for entry in reversed(sheet.entries)}
+        spellings: dict[str, str] = {}
+        for name in sorted(first_rows, key=first_rows.__getitem__):
+            if (other := spellings.setdefault(fold(name), name)) != name:
+                problem = f"the {key} '{name}' differs from '{other}' only in case or accents."
+                if key != "case":
+                    raise sheet.refusal(first_rows[name], f"{problem} Spell it one way.")
+                where = sheet.table.where(first_rows[name])
+                sheet.warnings.append(f"{where}: {problem} They count as two.")
+                break
 
 
 def _check_repeats(sheet: ScoreSheet) -> None:

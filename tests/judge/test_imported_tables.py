@@ -53,6 +53,7 @@ def test_a_table_as_people_save_it_gives_the_same_scores(workspace, imported, te
         ("ada,q1,0.5,,,\nada,q2,7,,,", "row 3: the score 7 is outside 0-1"),
         ("ada,q1,NaN,,,", "row 2: 'NaN' is not a number"),
         ("ada,q1,0.5,,,\nbob,q1,1,,,\nada,q1,0.5,1,,", "row 4: it duplicates row 2"),
+        ("ada,q1,0.5,,,\nAda,q2,1,,,", "row 3: the model 'Ada' differs from 'ada'"),
         (",q1,0.5,,,", "row 2: the model is blank"),
         ("ada,q1,0.5,1.5,,", "row 2: the run '1.5'"),
         ("ada,q1,0.5,,-1,", "row 2: the cost -1"),
