@@ -1,5 +1,6 @@
 """Judging through a batch API. A call collects what has ended, and submits the rest."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -11,7 +12,7 @@ from harness.errors import WorkRemains
 from harness.providers.batch.jobs import BatchJobs, BatchResult
 from harness.providers.faults import ModelStopped, NotFound
 from harness.providers.types import Request
-from judge.batch_ledger import Asked, Job, begin_job, close_job, confirm_job, job_ids, open_jobs
+from judge.batch_ledger import Asked, Job, begin_job, close_job, confirm_job, job_ids, promised_usd
 from judge.judgments import read_outcome
 from judge.llm import is_too_much, request_for
 from judge.sitting import CellHearing, Sitting, reopen_hearing
@@ -65,10 +66,8 @@ class BatchJudge:
 
     def _affordable(self, sharers: int) -> Iterator[_Planned]:
         limit = self._budget.limit_usd
-        promised = sum(job.estimate_usd for job in open_jobs(self._experiment))
-        room = (
-            float("inf") if limit is None else (limit - self._budget.spent_usd - promised) / sharers
-        )
+        promised = promised_usd(self._experiment)
+        room = math.inf if limit is None else (limit - self._budget.spent_usd - promised) / sharers
         usual = self._experiment.value(
             "SELECT avg(cost_usd) FROM charges WHERE stage = 'judge' AND model = ? AND NOT failed",
             [self._sitting.judge],

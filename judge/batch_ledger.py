@@ -53,6 +53,11 @@ def open_jobs(experiment: Experiment) -> list[Job]:
     ]
 
 
+def promised_usd(experiment: Experiment) -> float:
+    """What the open jobs are expected to cost. A budget counts it as spent."""
+    return sum(job.estimate_usd for job in open_jobs(experiment))
+
+
 def job_ids(experiment: Experiment) -> list[str]:
     return [row[0] for row in experiment.rows("SELECT job_id FROM batches WHERE job_id NOT NULL")]
 

@@ -7,6 +7,7 @@ from harness.config.bench import Config
 from harness.providers.batch.jobs import BatchJobs
 from harness.providers.client import Clients
 from judge.batch import BatchJudge
+from judge.batch_ledger import promised_usd
 from judge.choosing import JudgeOptions
 from judge.live import BudgetQueue, LiveJudge, judge_in_step
 from judge.sitting import Sitting
@@ -30,5 +31,6 @@ async def call_judges(
                 await judge.submit(sharers=len(able) - place)
         else:
             concurrency = options.concurrency or config.judge.concurrency
+            budget.charge(promised_usd(sittings[0].docket.experiment))
             queue = BudgetQueue(budget)
             await judge_in_step([LiveJudge(*each, queue, concurrency) for each in connected])

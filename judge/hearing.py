@@ -14,7 +14,7 @@ TRIES = 3
 _REASONS = {
     Fault.UNUSABLE: "The judge's answer was unusable: {}.",
     Fault.OUTAGE: "The judge could not be reached: {}.",
-    Fault.TOO_LONG: "The trace is too long for the judge, and is never cut short: {}.",
+    Fault.TOO_LONG: "The trace is too long for the judge: {}. To ask again, give --retry-long.",
     Fault.FILTERED: "The judge's provider blocked the request: {}.",
 }
 

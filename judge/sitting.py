@@ -71,14 +71,17 @@ class Sitting:
         return [job for job in open_jobs(self.docket.experiment) if job.judge == self.judge]
 
     def has_calls_to_make(self) -> bool:
-        wanted = (hearing.wanted for hearings in self._owed() for hearing in hearings)
+        wanted = (
+            hearing.wanted for hearings in self._owed(self.retry_long) for hearing in hearings
+        )
         return bool(self.open_jobs()) or any(wanted)
 
     def reuse_stored_judgments(self) -> None:
         """Give every verdict that needs no call."""
         experiment = self.docket.experiment
         if experiment.value("SELECT 1 FROM judgments WHERE judge = ?", [self.judge]):
-            for hearings in self._owed():
+            # A batch job may have answered about a trace that was once too long.
+            for hearings in self._owed(retry_long=True):
                 with experiment.transaction():
                     for hearing in hearings:
                         self._conclude(hearing)
@@ -87,7 +90,7 @@ class Sitting:
         """The hearings to send, in the groups that share a call. None is in an open job."""
         asked = (each for job in self.open_jobs() for each in job.requests.values())
         held = {uid for each in asked for uid in each.completion_uids}
-        for hearings in self._owed():
+        for hearings in self._owed(self.retry_long):
             yield from self._grouped(
                 [each for each in hearings if each.wanted and each.cell.uid not in held]
             )
@@ -120,9 +123,9 @@ class Sitting:
         )
         return price_usage(self.spec, usage, batch=batch) or 0.0
 
-    def _owed(self) -> Iterator[list[CellHearing]]:
+    def _owed(self, retry_long: bool) -> Iterator[list[CellHearing]]:
         for cells in self.docket.by_case():
-            owed = (cell for cell in cells if cell.needs(self.judge, self.retry_long))
+            owed = (cell for cell in cells if cell.needs(self.judge, retry_long))
             yield [reopen_hearing(self.docket, cell, self.judge) for cell in owed]
 
     def _conclude(self, hearing: CellHearing) -> None:
