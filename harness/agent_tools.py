@@ -8,7 +8,13 @@ from typing import Any
 from harness.product import Product
 from harness.search.base import SearchRequest
 from harness.search.shop import Shop
-from harness.tool_arguments import InvalidArguments, display_arguments, parsed, search_arguments
+from harness.tool_arguments import (
+    InvalidArguments,
+    display_arguments,
+    parsed,
+    search_arguments,
+    sendable,
+)
 from harness.trace import DISPLAY_TOOL, SEARCH_TOOL, ToolCall
 
 
@@ -80,7 +86,7 @@ def call_tool(shop: Shop, name: str, arguments: str | Mapping[str, Any], turn: i
         error = f"Unknown tool '{name[:60]}'. Use {SEARCH_TOOL} or {DISPLAY_TOOL}."
     except InvalidArguments as invalid:
         error = str(invalid)
-    return ToolCall(name, _as_sent(arguments), turn, error=error)
+    return ToolCall(name, _as_sent(arguments), turn, error=sendable(error))
 
 
 def skipped_call(name: str, arguments: str | Mapping[str, Any], turn: int = 1) -> ToolCall:

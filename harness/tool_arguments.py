@@ -8,6 +8,7 @@ from typing import Any
 from harness.product import PATH_SEPARATOR
 from harness.search.labels import Labels
 from harness.search.shop import Shop
+from harness.tables.limits import is_too_deep
 from harness.tables.numbers import read_number
 from harness.tables.table import cell_text
 from harness.text import label_key
@@ -34,6 +35,11 @@ def parsed(arguments: str | Mapping[str, Any]) -> dict[str, Any]:
     return given
 
 
+def sendable(text: str) -> str:
+    """Half a surrogate pair, which JSON allows, can be neither stored nor sent."""
+    return text.encode(errors="replace").decode()
+
+
 def _finite(text: str) -> float | str:
     return number if math.isfinite(number := float(text)) else text
 
@@ -43,12 +49,11 @@ _DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=str, strict=Fals
 
 def _decoded(text: str) -> Any:
     """The JSON value in the text, or the text itself."""
-    if text.count("[") + text.count("{") - text.count("},") > 200:  # too deep to store
-        return text
     try:
-        return _DECODER.decode(text)
+        value = _DECODER.decode(text)
     except (ValueError, RecursionError):
         return text
+    return text if is_too_deep([value]) else value
 
 
 def _present(given: Mapping[str, Any], known: Mapping[str, Any]) -> dict[str, Any]:
@@ -65,7 +70,7 @@ def _text(value: Any, name: str) -> str:
     if isinstance(value, dict | list):
         raise InvalidArguments(f"'{name}' must be one string.")
     text = str(value).lower() if isinstance(value, bool) else cell_text(value)
-    return text.encode(errors="replace").decode()  # half a surrogate pair can't be stored
+    return sendable(text)
 
 
 def _optional_text(value: Any, name: str) -> str:

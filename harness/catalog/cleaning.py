@@ -25,7 +25,9 @@ _UNPRINTABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\u
 # Longer runs of digits are codes, as are those with a leading zero.
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.\d{0,8}[1-9]|\.0)?", re.ASCII)
 _TRUTHS = {"true": True, "false": False}
-_PLACEHOLDERS = frozenset({"", "-", "--", "–", "—", "n/a", "#n/a", "null", "nan", "none", "\\n"})
+_PLACEHOLDERS = frozenset(
+    {"", "-", "--", "–", "—", "n/a", "#n/a", "null", "nan", "none", "uncategorized", "\\n"}
+)
 
 
 def plain_text(value: object) -> str:

@@ -25,7 +25,7 @@ _PRICE = re.compile(
 _PLAIN = re.compile(r"\d{1,12}(\.\d\d?)?")
 # "£1,299" and "1.299 €" are thousands wherever they are written so.
 _GROUPED_WITH = {",": frozenset("$£¥￥₹₩円元원฿₱"), ".": frozenset("€₫đ")}
-_MAX_PRICE = 1e12
+MAX_PRICE = 1e12
 _MAX_CHARACTERS = 60
 
 
@@ -79,7 +79,7 @@ class PriceReader:
             return None
         if isinstance(value, bool) or not isinstance(value, int | float):
             raise ValueError(value)
-        if not 0 <= value < _MAX_PRICE:
+        if not 0 <= value < MAX_PRICE:
             raise ValueError(value)
         return float(value)
 

@@ -35,7 +35,12 @@ class ShopifyExport(PlatformExport):
         "description": ["Body (HTML)", "Description"],
         "brand": ["Vendor"],
         # The shop's own type goes beneath Shopify's standard category.
-        "categories": ["Product Category", "Type", "Custom Product Type"],
+        "categories": [
+            "Product Category",
+            "Standardized Product Type",
+            "Type",
+            "Custom Product Type",
+        ],
         "price": ["Variant Price", "Price"],
     }
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import islice
 from typing import Any, ClassVar
 
 from harness.catalog.columns import Columns
@@ -9,9 +10,11 @@ from harness.catalog.prices import PriceReader
 from harness.catalog.problems import Problems
 from harness.catalog.variants import UNLISTED, Family, PlatformExport, field_cells
 from harness.tables import Row
+from harness.text import fold
 
 _COMMA = re.compile(r"(?<!\\),")
-_MEASURE = re.compile(r"(weight|length|width|height) \(.+\)", re.I)
+_MEASURE = re.compile(r"(weight|length|width|height) ?\(.+\)")
+_WHOLE_NUMBER = re.compile(r"^(-?\d+)\.0$")
 _OPTION = re.compile(r"attribute (\d+) name", re.I)
 _BRAND_OPTIONS = ("brand", "manufacturer")
 _PARTS = (
@@ -43,6 +46,11 @@ class WooCommerceExport(PlatformExport):
 
     def columns(self) -> Columns:
         columns = super().columns()
+        # A file made for import leaves ID blank.
+        filled = (
+            name for name in columns["id"] if any(row.text(name) for row in self.table.rows())
+        )
+        columns["id"] = list(islice(filled, 1))
         # Before WooCommerce had brands, shops kept them in an attribute.
         names = (row.text(name).lower() for row in self.table.rows() for name in self._options)
         if not columns["brand"] and (kept := next(filter(_BRAND_OPTIONS.__contains__, names), "")):
@@ -80,10 +88,11 @@ class WooCommerceExport(PlatformExport):
 
     @cached_property
     def _measures(self) -> list[str]:
-        return list(filter(_MEASURE.fullmatch, self.table.columns))
+        return [name for name in self.table.columns if _MEASURE.fullmatch(fold(name))]
 
     def _cell(self, row: Row, part: str) -> str:
-        return row.text(self._parts[part])
+        # A data frame writes the 1 of a flag or an id as 1.0.
+        return _WHOLE_NUMBER.sub(r"\1", row.text(self._parts[part]))
 
     def _is_variation(self, row: Row) -> bool:
         return "variation" in self._cell(row, "Type").lower()
@@ -109,7 +118,7 @@ class WooCommerceExport(PlatformExport):
             "sku": self._cell(row, "SKU"),
             "tags": _items(self._cell(row, "Tags")),
             "in_stock": {"1": True, "0": False}.get(self._cell(row, "In stock?")),
-            **{name.lower(): re.sub(r"^\.", "0.", row.text(name)) for name in self._measures},
+            **{fold(name): re.sub(r"^\.", "0.", row.text(name)) for name in self._measures},
         }
         if self._cell(row, "Description"):
             details["summary"] = self._cell(row, "Short description").replace("\\n", " ")

@@ -11,6 +11,7 @@ from tantivy import FieldType, Index, Query
 
 from harness.catalog.inventory import Inventory
 from harness.config.app import AppConfig
+from harness.errors import BenchError
 from harness.product import Product
 from harness.search import index_files
 from harness.search.base import FACET_SIZE, SearchBackend, SearchRequest, SearchResult, commonest
@@ -129,4 +130,10 @@ class EmbeddedSearch(SearchBackend):
 def connect(config: AppConfig, workspace: Workspace) -> EmbeddedSearch:
     catalog = workspace.path(config.search.path or "")
     indexes = workspace.results_dir / "indexes"
-    return EmbeddedSearch(index_files.index_folder(catalog, config, indexes))
+    folder = index_files.index_folder(catalog, config, indexes)
+    try:
+        return EmbeddedSearch(folder)
+    except (OSError, ValueError) as error:
+        raise BenchError(
+            f"The search index in {folder} is damaged. Remove that folder, and it is built again."
+        ) from error

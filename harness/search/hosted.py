@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 from harness.catalog.cleaning import flattened
 from harness.catalog.columns import named_columns, recognise
 from harness.catalog.inventory import Inventory, Stocktake
-from harness.catalog.prices import PriceReader
+from harness.catalog.prices import MAX_PRICE, PriceReader
 from harness.catalog.problems import Problems
 from harness.catalog.records import ProductReader, Survey
 from harness.config.app import AppConfig
@@ -107,7 +107,9 @@ class HostedSearch(SearchBackend):
     def search(self, request: SearchRequest) -> SearchResult:
         filters = self._stored.filters(request)
         given = [(">=", request.price_min), ("<=", request.price_max)]
-        limits = [(sign, f"{bound:f}") for sign, bound in given if bound is not None]
+        limits = [
+            (sign, f"{min(bound, MAX_PRICE):f}") for sign, bound in given if bound is not None
+        ]
         if not all(filters) or (limits and not self._inventory.priced):
             return SearchResult()
         bounds = [(self._reader.columns["price"][0], *limit) for limit in limits]

@@ -66,6 +66,8 @@ class Shop:
             "ids, so they are made from its products' names": not inventory.columns.get("id"),
         }
         gaps = [f"The catalog has no {gap}." for gap, lacks in lacking.items() if lacks]
+        if inventory.priced and (unpriced := inventory.count - inventory.priced):
+            gaps.append(f"Products with no price, which fit no budget: {unpriced:,}.")
         return [*inventory.warnings, *self._currency_warnings(), *gaps]
 
     def settings(self) -> dict[str, Any]:

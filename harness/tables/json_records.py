@@ -16,7 +16,6 @@ Items = Iterator[tuple[int, Any]]
 
 # Data frames write NaN for a missing value.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
-_NESTING = frozenset((dict, list))
 _SPACE = re.compile(r"\s*")
 _USUAL_WRAPPERS = {"products", "items", "records", "hits", "results", "data", "rows"}
 
@@ -39,7 +38,7 @@ class JsonTable(Table):
                     f'{self.where(number)} is not an object. Write each as {{"column": value}}.'
                 )
             if item:
-                if _deeper_than(limits.MAX_DEPTH, item):
+                if limits.is_too_deep(item):
                     raise _too_deep(self.where(number))
                 yield Row(number, item)
 
@@ -62,15 +61,6 @@ def read_json(source: Source, hints: frozenset[str]) -> JsonTable:
         if len(str(record)) > limits.MAX_RECORD_CHARACTERS:
             raise _too_long(f"{source.path}, record {number}")
     return JsonTable(source, "JSON", lambda: enumerate(records, 1))
-
-
-def _deeper_than(depth: int, value: dict[str, Any] | list[Any]) -> bool:
-    if depth == 0:
-        return True
-    inside = value.values() if isinstance(value, dict) else value
-    return not _NESTING.isdisjoint(map(type, inside)) and any(
-        _deeper_than(depth - 1, inner) for inner in inside if type(inner) in _NESTING
-    )
 
 
 def _too_deep(where: str) -> BenchError:

@@ -1,5 +1,7 @@
 """Limits on users' tables, well above real use."""
 
+from typing import Any
+
 from harness.errors import BenchError
 
 MB = 1_000_000
@@ -12,6 +14,7 @@ MAX_COLUMNS = 2_000
 MAX_DEPTH = 32
 # A workbook's sheet is held whole, blanks included.
 MAX_SHEET_CELLS = 25_000_000
+_NESTING = frozenset((dict, list))
 _MAX_EXPANSION = 250
 _ALWAYS_UNPACKED_BYTES = 32 * MB
 
@@ -23,6 +26,15 @@ def check_unpacked_size(source: object, packed: int, unpacked: int) -> None:
             f"{source} unpacks to more than {limit // MB:,} MB, the limit for a file of its size. "
             "If it is a real table, save it as plain CSV."
         )
+
+
+def is_too_deep(value: dict[str, Any] | list[Any], levels: int = MAX_DEPTH) -> bool:
+    if levels == 0:
+        return True
+    inside = value.values() if isinstance(value, dict) else value
+    return not _NESTING.isdisjoint(map(type, inside)) and any(
+        is_too_deep(inner, levels - 1) for inner in inside if type(inner) in _NESTING
+    )
 
 
 def past_limit(where: object, limit: int, what: str) -> BenchError:

@@ -59,6 +59,7 @@ def test_slips_with_a_plain_meaning_are_forgiven(shop, sent, understood):
     [
         ('{"query": "kett', "one JSON object"),
         ("[" * 5000, "one JSON object"),
+        ({"query": "", "\ud83d": 1}, "Unknown argument '?'"),
         ("", "'query' is required"),
         ({"query": None}, "'query' is required"),
         ({"query": {"text": "kettle"}}, "'query' must be one string"),

@@ -115,6 +115,7 @@ def found(shop, **request):
         ({"category": "Pots & Tools"}, [5]),
         ({"price_min": 25, "price_max": 40}, [1, 4]),
         ({"price_max": 19.99}, [2]),
+        ({"query": "toaster", "price_max": 1e300}, [4]),
         ({"query": "steel", "price_min": 0}, [1, 4]),
         ({"attributes": (("Color", "red"),)}, [1, 2]),
         ({"attributes": (("color", "red"), ("color", "blue"))}, [2]),
@@ -152,7 +153,7 @@ def test_the_whole_catalog_is_known(shop):
     assert shop.profile.brands == {"Norvik", "Élan", *ODD_BRANDS}
     assert "Camping > Kettles" in shop.profile.category_paths
     assert {"whisk", "elan", "lighting"} <= shop.profile.vocabulary
-    assert shop.warnings == []
+    assert shop.warnings == ["Products with no price, which fit no budget: 1."]
     assert "dummy" not in str(shop.settings()) and "127.0.0.1" not in str(shop.settings())
 
 

@@ -131,6 +131,16 @@ def test_two_processes_may_build_at_once(tmp_path):
     assert len(index_folders(tmp_path)) == 1
 
 
+def test_a_damaged_index_is_named(tmp_path):
+    with open_records(tmp_path, [{"name": "Mug"}]):
+        (index_folders(tmp_path)[0] / "meta.json").write_text("{")
+    with (
+        pytest.raises(BenchError, match="is damaged"),
+        open_app(tmp_path, search={"path": "products.json"}),
+    ):
+        pass
+
+
 def test_a_failed_build_leaves_nothing(tmp_path):
     (tmp_path / "p.csv").write_text("name,price\nMug,1.299\n")
     with pytest.raises(BenchError), open_app(tmp_path, search={"path": "p.csv"}):

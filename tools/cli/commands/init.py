@@ -8,6 +8,8 @@ from tools.cli.options import START, AsJson, workspace_of
 
 app = typer.Typer()
 
+_SLOW_FROM_BYTES = 50_000_000
+
 
 def _field_map(pairs: list[str]) -> dict[str, str]:
     if not all("=" in pair for pair in pairs):
@@ -58,6 +60,8 @@ def init(
         "decimal": decimal,
     }
     workspace = workspace_of(context)
+    if catalog and catalog.is_file() and catalog.stat().st_size > _SLOW_FROM_BYTES:
+        output.complain(f"Indexing {catalog}. A large catalog takes a minute or two, once.")
     report = init_workspace(workspace, InitOptions(catalog, settings))
     if as_json:
         output.print_json(report)
