@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV := .venv
+PEERS := .venv-peers
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
@@ -20,6 +21,23 @@ check: $(VENV)/.installed-dev
 # Needs Ollama on 127.0.0.1:11434; CONTRIBUTING.md says with which models.
 test-live: $(VENV)/.installed-dev
 	$(BIN)/python -m pytest -m live -v
+
+# About an hour, on a quiet machine. One alone: make bench ONLY=run_speed
+ONLY := run_speed client_cost run_scale run_chaos catalog_scale generate_scale search_language \
+	judge_speed rules_speed judging statistics aggregate_speed site_build
+bench: $(VENV)/.installed-dev $(PEERS)/.installed
+	set -e; for name in $(ONLY); do echo "== $$name"; $(BIN)/python -m tests.benchmarks.$$name; done
+
+constraints:
+	$(PYTHON) -m venv --clear $(VENV)
+	$(BIN)/python -m pip install --quiet -e '.[dev]'
+	{ echo '# The versions that the tests ran against. `make constraints` writes this file.'; \
+	  $(BIN)/python -m pip freeze --exclude-editable; } > constraints.txt
+
+$(PEERS)/.installed: tests/benchmarks/peers.txt
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/python -m pip install --quiet -r $<
+	@touch $@
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "aislebench needs Python 3.11 or newer. Try: make PYTHON=python3.12")'
