@@ -65,7 +65,7 @@ class Ask:
         return Constraints(
             should_contain_categories=self.shelf.categories if self.shelf else (),
             should_contain_brands=(self.brand,) if self.brand else (),
-            keywords_in_results=(*of_type, *self.keywords),
+            keywords_in_results=tuple(dict.fromkeys((*of_type, *self.keywords))),
             price_range=self.budget,
         )
 

@@ -80,7 +80,9 @@ def _check_question(stock: Stock, draft: Draft) -> None:
         for question in questions
         if set(stems(label)) <= set(stems(labels))
     )
-    filler = {*stems(phrases_in("en").filler), "how", "many", "what", "right", "now", "come"}
+    filler = {*stems(phrases_in("en").filler), "how", "many", "what", "right", "now", "come"} - {
+        "made"
+    }
     cues = (
         _ASKS_A_PRICE if draft.fact == PRICE else {*stems(label), *terms(" ".join(known))} - filler
     )

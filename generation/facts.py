@@ -60,13 +60,13 @@ def as_said(key: str) -> tuple[str, str]:
     return (measured[1], _UNITS[measured[2]]) if measured else (label, "")
 
 
-def askable_fields(product: Product, visible: Collection[str] | None) -> list[str]:
+def askable_fields(product: Product, visible: Collection[str] | None, in_names: bool) -> list[str]:
     """The fields besides price that have a definite value, and that a model gets to see."""
     seen = product.record(visible)
     in_name = [fact for fact in _IN_NAMES if fact not in product.attributes and "name" in seen]
     # Where attributes describe the product, they say it better than its name does.
     described = [key for key in product.attributes if key in seen and _is_askable(key)]
-    facts = described if len(described) > _FEW_ATTRIBUTES else described + in_name
+    facts = described + in_name if in_names and len(described) <= _FEW_ATTRIBUTES else described
     return [fact for fact in facts if answer(product, fact) is not None]
 
 
@@ -83,7 +83,17 @@ def answer(product: Product, fact: str) -> Answer | None:
         return value if value > 0 else None
     if not isinstance(value, str) or not re.fullmatch(r"[\w .'-]{2,30}|\d", value):
         return None
-    vague = value.lower() in ("0", "none", "na", "unknown", "other", "default title", "multi")
+    vague = value.lower() in (
+        "0",
+        "yes",
+        "no",
+        "none",
+        "na",
+        "unknown",
+        "other",
+        "default title",
+        "multi",
+    )
     return None if vague or len(value.split()) > _MOST_VALUE_WORDS else value
 
 

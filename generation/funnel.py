@@ -21,6 +21,10 @@ class Harvest:
     wanted: int | None = None
     shortfall: str | None = None
 
+    def short_because(self, cause: str) -> str:
+        count = f"Only {len(self.kept):,} of {self.wanted:,}" if self.kept else "No"
+        return f"{count} {self.task_type} cases: {cause}."
+
 
 def funnel_of(harvests: Sequence[Harvest]) -> dict[str, Any]:
     kept = [candidate for harvest in harvests for candidate in harvest.kept]
@@ -46,8 +50,7 @@ def funnel_of(harvests: Sequence[Harvest]) -> dict[str, Any]:
 def why_short(stock: Stock, harvest: Harvest, mix: Mapping[str, float], by_llm: bool) -> str | None:
     if harvest.wanted is None or len(harvest.kept) >= harvest.wanted:
         return None
-    opening = f"Only {len(harvest.kept):,} of {harvest.wanted:,} {harvest.task_type} cases"
-    return f"{opening}: {_cause(stock, harvest, mix, by_llm)}."
+    return harvest.short_because(_cause(stock, harvest, mix, by_llm))
 
 
 def _cause(stock: Stock, harvest: Harvest, mix: Mapping[str, float], by_llm: bool) -> str:

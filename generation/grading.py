@@ -30,7 +30,7 @@ def review(stock: Stock, draft: Draft, taken: Container[str] = (), worded: bool 
         if 1 - truth.doubt < PASS_MARK:
             raise Rejected(
                 Reason.UNSOUND_CATEGORY,
-                f"the catalog leaves {truth.doubt:.0%} of the products concerned in doubt",
+                f"{truth.doubt:.0%} of the products that it finds may or may not be what is meant",
             )
         quality = (1 - truth.doubt) * _ideal_score(stock, draft, truth)
         quality *= min(1.0, _LONG_QUERY / len(draft.query))

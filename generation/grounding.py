@@ -35,7 +35,7 @@ def ground(census: Census, draft: Draft) -> Truth:
         raise Rejected(Reason.NO_RESULTS, "no product meets all of it")
     categories = _categories_of(census, ask, rows)
     if draft.task_type == LANGUAGE:
-        expected = {
+        expected: dict[str, Any] = {
             "response_language": draft.language,
             "english_search_terms": [ask.noun],
             "should_contain_categories": categories,
@@ -132,7 +132,8 @@ def _doubt(census: Census, ask: Ask, rows: Rows) -> float:
     wrong = [not _says_outright(census.product(row), ask.keywords) for row in read.tolist()]
     if ask.shelf is None:
         return sum(wrong) / len(read)
-    if ask.shelf.is_in_names and not ask.reference and not len(census.plainly(ask.noun, read)):
+    said = census.namer.findable_by(" ".join(map(census.title, read.tolist())))
+    if ask.shelf.called and not ask.reference and ask.shelf.called.isdisjoint(said):
         return 1.0
     wrongly_in = max(sum(wrong) / len(read) * len(rows), len(both(rows, ask.shelf.impostors)))
     strays = census.priced(ask.shelf.strays, ask.budget)

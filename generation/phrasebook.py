@@ -15,6 +15,8 @@ from metrics.matching import PriceRange
 
 _SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "KRW": "₩"}
 _NUMBER = r"\d+(?:[.,]\d+)*"
+# Without a currency, "2-4" and "from 2003 to 2008" are something else.
+_MAY_BE_NO_PRICE = re.compile(r"\d\S*\s*(?:[-–]|to)\s*\d\S*|\D*(?:19|20)\d\d\D+(?:19|20)\d\d\D*")
 _NUMBERED_SLOT = re.compile(r"\{(min|low|max)\}")
 
 
@@ -82,8 +84,7 @@ def read_budget(query: str, language: str, currency: str) -> tuple[PriceRange, s
         found = pattern.search(query)
         if found is None:
             continue
-        # Without a currency, "from 2003 to 2008" is no price.
-        if len(found.groupdict()) > 1 and not reader.money.search(found[0]):
+        if _MAY_BE_NO_PRICE.fullmatch(found[0]) and not reader.money.search(found[0]):
             continue
         for bound, text in found.groupdict().items():
             if bound in bounds:

@@ -5,28 +5,34 @@ the products have, or filler. A query with any other word is left out, since a g
 means would mark right answers wrong.
 """
 
-from collections import Counter
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
+from itertools import takewhile
 
-from generation.census import spread
+from generation.census import among, both, rows_of, without
 from generation.desk import Desk
 from generation.draft import DIFFICULTIES, RELEVANCE, Ask, Draft, Reason, Rejected, Verdict
 from generation.expression import NEGATION, is_slip_for
 from generation.funnel import Harvest
+from generation.glossary import Noun
 from generation.grading import review
 from generation.options import LeftOut
 from generation.phrasebook import phrases_in, read_budget
 from generation.sheets import Sheet
 from generation.shelves import Shelf
 from generation.stock import Stock
+from generation.taxonomy import is_vague
 from harness.progress import Progress
 from harness.text import stems, words
+from metrics.matching import PriceRange
 
 _LONGEST_QUERY = 300
 _LONGEST_NAME = 8
-_MOST_OF_ONE_KIND = 0.8
+_MOSTLY = 0.6
+# Catalogs write 55" as often as 55-inch, and the number alone finds both.
+_INCHES = re.compile(r"(?<=\d)[- ]?inch(?:es)?\b", re.IGNORECASE)
 # Wishes that no field of a record can settle.
 _SUBJECTIVE = frozenset(
     stems("cheap cheapest affordable inexpensive budget expensive top latest newest popular or vs")
@@ -89,7 +95,7 @@ class _QueryReader:
         if not 0 < len(query) <= _LONGEST_QUERY or not query.isprintable():
             raise Rejected(Reason.UNUSABLE_TEXT, "it is empty, or not one short line of text")
         budget, rest = read_budget(query, self.stock.language, self.stock.currency)
-        said = [self.corrected(word) for word in words(rest)]
+        said = [self.corrected(word) for word in words(_INCHES.sub("", rest))]
         shelf, said = self._take_shelf(said)
         brand, said = self._take_brand(said)
         if self.namer.is_english and (negation := NEGATION.search(" ".join(said))):
@@ -101,9 +107,13 @@ class _QueryReader:
             if not len(self.stock.census.named(keyword)) and not self._is_known(keyword):
                 raise Rejected(Reason.NO_RESULTS, f"no product has the word '{keyword}'")
         ask = Ask(shelf, brand, keywords, budget)
-        if shelf is None:
-            self._check_one_kind(ask)
-        return ask
+        if shelf or (brand and not keywords):
+            return ask
+        if not keywords:
+            raise Rejected(Reason.UNCHECKED_CONSTRAINT, "it names no product, type or brand")
+        own = [word for word in takewhile(lambda word: word != "for", said) if word in keywords]
+        head = (own or keywords)[0 if self.namer.head_first else -1]
+        return replace(ask, shelf=self._shelf_for(ask, head))
 
     def _names_of(self, shelf: Shelf) -> Iterator[str]:
         if shelf.entry:
@@ -148,16 +158,31 @@ class _QueryReader:
                 return brand, said[:start] + said[end:]
         return None, said
 
-    def _check_one_kind(self, ask: Ask) -> None:
-        """With no type named, "iphone" would count every iPhone case as a right answer."""
-        if not (ask.brand or ask.keywords):
-            raise Rejected(Reason.UNCHECKED_CONSTRAINT, "it names no product, type or brand")
+    def _shelf_for(self, ask: Ask, head: str) -> Shelf | None:
+        """With no known type, "iphone" would count every iPhone case as a right answer.
+
+        So the truth is narrowed to the categories where the products found are named as `head`.
+        """
         census = self.stock.census
-        rows = census.fitting(ask.constraints)
-        products = [census.product(row) for row in spread(rows, 50).tolist()]
-        kinds = Counter(product.category_paths[:1] for product in products)
-        if ask.keywords and kinds and max(kinds.values()) < _MOST_OF_ONE_KIND * len(products):
-            raise Rejected(Reason.UNSOUND_CATEGORY, "its words fit products of several kinds")
+        found = census.fitting(replace(ask, budget=PriceRange()).constraints)
+        if not len(found):
+            return None
+        meant = rows_of(
+            row
+            for row in both(found, census.named(head)).tolist()
+            if self._is_named(census.title(row), head)
+        )
+        leaves = {path[-1] for path, rows in census.paths.items() if among(meant, rows).any()}
+        leaves = {leaf for leaf in leaves if not is_vague(leaf)}
+        shares = {leaf: among(both(found, census.in_category(leaf)), meant) for leaf in leaves}
+        categories = tuple(sorted(leaf for leaf in leaves if shares[leaf].mean() > _MOSTLY))
+        members = census.on_topic(categories, (), ())
+        impostors, strays = without(both(found, members), meant), without(meant, members)
+        return Shelf(Noun(head, head), None, categories, members, impostors, strays)
+
+    def _is_named(self, title: str, head: str) -> bool:
+        in_title = set(self.namer.keys(head)) <= self.namer.findable_by(title)
+        return self.namer.is_a(title, head) or (in_title and not self.namer.is_accessory(title))
 
 
 def _spans(length: int, last_first: bool) -> Iterator[tuple[int, int]]:

@@ -32,7 +32,8 @@ def references(census: Census, product: Product, shelf: Shelf | None) -> Iterato
     type_word = noun if is_one_thing and not says_type and len(title.split()) <= 2 else ""
     cores = [*(_shortened(title, noun) if is_english and says_type else ()), title]
     if qualifier.lower().startswith("for "):  # what it fits is what tells it apart
-        cores = [f"{uncapitalised(title) if says_type else title} {_NOT_SAID.sub('', qualifier)}"]
+        kind = uncapitalised(title) if says_type and brand else title
+        cores = [f"{kind} {_NOT_SAID.sub('', qualifier)}"]
     elif qualifier:
         cores.append(f"{title} {qualifier}")
     for before, after in _details(extras, is_english):
@@ -45,7 +46,7 @@ def references(census: Census, product: Product, shelf: Shelf | None) -> Iterato
 
 
 def meant_by(census: Census, ask: Ask) -> Rows:
-    """Every record that a reference could mean: by its name anywhere, or by any text on its shelf."""
+    """The records that a reference could mean: by name anywhere, or by any text on its shelf."""
     type_words = [word for word in words(ask.noun) if stems(word)[0] in stems(ask.reference)]
     telling = " ".join((ask.brand or "", *ask.keywords))
     by_name = census.named(" ".join((telling, *type_words)))

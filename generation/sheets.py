@@ -53,7 +53,7 @@ def read_sheet(path: Path) -> Sheet:
     table = read_table(path, header_hints=hints)
     columns = {key: table.column(*headings) for key, headings in _HEADINGS.items()}
     _check_columns(table, columns)
-    rows = {}
+    rows: dict[int, dict[str, str]] = {}
     for row in table.rows():
         if len(rows) == MOST_ROWS:
             raise BenchError(f"{path} has over {MOST_ROWS:,} rows. Keep the commonest queries.")

@@ -17,7 +17,7 @@ from generation.features import COLOURS
 from generation.glossary import Entry, Noun, entries, look_up
 from generation.naming import ACCESSORIES, is_plural, plain, uncapitalised
 from generation.taxonomy import Taxonomy, is_vague, types_in
-from harness.text import stems, words
+from harness.text import stems
 
 # The share of a category's names that must bear out a type which its label leaves in doubt.
 _BORNE_OUT = 0.6
@@ -39,8 +39,8 @@ class Shelf:
     # Members that seem to be something else, and outsiders that seem to belong.
     impostors: Rows
     strays: Rows
-    # Most members' names say what they are, so one whose name doesn't may be misfiled.
-    is_in_names: bool = True
+    # What members' names call them, where most say. One called otherwise may be misfiled.
+    called: frozenset[str] = frozenset()
 
     @property
     def keywords(self) -> tuple[str, ...]:
@@ -130,10 +130,13 @@ class _Finder:
         if one_of_several and categories == (scope,) and not self.namer.is_accessory(name):
             impostors = either([impostors, without(members, census.named(self.namer.head(name)))])
         noun = self._noun(name, entry, is_counted=len(plainly) >= len(read) / 3)
-        is_in_names = len(plainly) >= _BORNE_OUT * len(read)
-        return Shelf(
-            noun, entry, categories, members, impostors, without(strays, members), is_in_names
-        )
+        called = self._called(name, read) if len(plainly) >= _BORNE_OUT * len(read) else frozenset()
+        return Shelf(noun, entry, categories, members, impostors, without(strays, members), called)
+
+    def _called(self, name: str, rows: Rows) -> frozenset[str]:
+        """The type's own word, and any that several members share: a kettle is also a "boiler"."""
+        heads = Counter(self.namer.head(self.census.title(row)) for row in rows.tolist())
+        return frozenset({self.namer.head(name), *(head for head in heads if heads[head] >= 3)})
 
     def _sound_part(self, scope: str, name: str, mixed: bool) -> tuple[tuple[str, ...], Rows]:
         """The scope itself or, with other things beneath it, its children of this type.
@@ -197,21 +200,30 @@ class _Finder:
     def _noun(self, name: str, entry: Entry | None, is_counted: bool) -> Noun:
         own = entry.nouns[self.language] if entry else None
         if not self.namer.is_english:
-            return own or Noun(name, name)
+            label = name if self.language == "de" else uncapitalised(name)
+            return own or Noun(label, label)
         if own and "".join(stems(own.bare)) == "".join(stems(name)) and "-" in own.bare:
             return own  # "Tshirts"
         return Noun.from_label(uncapitalised(name), is_counted or entry is not None)
 
     def _common_heads(self, rows: Rows) -> Iterator[Noun]:
-        """The words that many titles end in, with the word before where that hardly varies."""
-        endings = defaultdict(list)
+        """The words that many titles end in, with those before where they hardly vary."""
+        titles = defaultdict(list)
         for row in rows.tolist():
             title = uncapitalised(self.census.title(row)).split()
-            ending = title[:1] if self.namer.head_first else title[-2:]
+            ending = title[:1] if self.namer.head_first else title[-3:]
             if ending and ending[-1].isalpha() and len(ending[-1]) > 2:
-                endings[ending[-1]].append(" ".join(ending))
-        for head, phrases in endings.items():
-            phrase, count = Counter(phrases).most_common(1)[0]
-            name = phrase if count > 0.8 * len(phrases) and len(words(phrase)) == 2 else head
-            if len(phrases) >= max(self.fewest, 3) and not (is_vague(head) or head in COLOURS):
+                titles[ending[-1]].append(ending)
+        for head, endings in titles.items():
+            is_new = not (is_vague(head) or head in COLOURS or look_up(head, self.language))
+            if is_new and len(endings) >= max(self.fewest, 3):
+                name = _usual_ending(endings)
                 yield self._noun(name, look_up(name, self.language), is_counted=True)
+
+
+def _usual_ending(endings: list[list[str]]) -> str:
+    for length in (3, 2):
+        phrase, count = Counter(" ".join(words[-length:]) for words in endings).most_common(1)[0]
+        if count > 0.8 * len(endings) and phrase.replace(" ", "").isalpha():
+            return phrase
+    return endings[0][-1]

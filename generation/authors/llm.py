@@ -32,12 +32,15 @@ from harness.providers.faults import ModelFault
 from harness.providers.resolve import resolve_model
 from harness.providers.spec import ModelSpec
 from harness.providers.types import Request, UserMessage
+from harness.text import stems
 from harness.usage import Charge, Usage
 from metrics.reading.detection import LANGUAGE_NAMES, confidences
 
 _SCHEMA = {"type": "object", "properties": {"query": {"type": "string"}}, "required": ["query"]}
 _USUAL_USAGE = Usage(input_tokens=300, output_tokens=200)
 _LONGEST_QUERY = 300
+# Any fewer, and no agent could be sure which language to answer in.
+_FEWEST_WORDS = 3
 _AT_ONCE = 8
 # This many briefs for each case wanted bounds what a poor author can cost.
 _BRIEFS_PER_CASE = 2
@@ -88,11 +91,9 @@ class LlmAuthor:
         harvest = Harvest(name, unsound + written, kept, order.wanted)
         if len(kept) >= min(order.wanted, len(plans)):
             return replace(harvest, shortfall=why_short(self.stock, harvest, order.mix, True))
-        shortfall = (
-            f"Only {len(kept):,} of {order.wanted:,} {name} cases: {len(written) - len(kept):,} of "
-            f"the author's {len(written):,} drafts failed the gates. Try a stronger model."
-        )
-        return replace(harvest, shortfall=shortfall)
+        failed = f"{len(written) - len(kept):,} of the author's {len(written):,} drafts"
+        cause = f"{failed} failed the gates. Try a stronger model"
+        return replace(harvest, shortfall=harvest.short_because(cause))
 
     async def _word(self, plans: list[Candidate], tally: Tally) -> list[Candidate]:
         """Every draft that it wrote for the plans, in order, until `tally.total` were accepted."""
@@ -163,8 +164,13 @@ class LlmAuthor:
         query = draft.query
         if not query or len(query) > _LONGEST_QUERY or not query.isprintable():
             return Verdict(Reason.UNUSABLE_TEXT, "it is not one short message")
-        if draft.task_type == LANGUAGE and not _is_in_its_language(draft):
-            return Verdict(Reason.WRONG_LANGUAGE, f"it is not in {phrases_in(draft.language).name}")
+        own_words = query.replace(draft.ask.brand or "", "")
+        if draft.task_type == LANGUAGE and not _is_in(
+            draft.language, own_words, self.stock.language
+        ):
+            return Verdict(
+                Reason.WRONG_LANGUAGE, f"it is not a sentence in {phrases_in(draft.language).name}"
+            )
         return review(self.stock, draft)
 
 
@@ -178,7 +184,9 @@ def _query_in(answer: str) -> str:
     )
 
 
-def _is_in_its_language(draft: Draft) -> bool:
+def _is_in(language: str, query: str, catalog_language: str) -> bool:
     """Close relatives, such as Malay and Indonesian, share the likelihood of a short text."""
-    likely = confidences(draft.query.replace(draft.ask.brand or "", ""), LANGUAGE_NAMES)
-    return likely[draft.language] > max(likely.values()) / 2
+    if len(stems(query)) < _FEWEST_WORDS:
+        return False
+    likely = confidences(query, LANGUAGE_NAMES)
+    return likely[language] > max(max(likely.values()) / 2, likely.get(catalog_language, 0))

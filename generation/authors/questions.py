@@ -48,7 +48,7 @@ def draft_fact(stock: Stock, draws: Draws, difficulty: str, any_language: bool) 
     question = draws.pick(_questions(language, source, fact))
     if stock.language == "en" and _names_a_pair(ask):
         question = re.sub(r"\b(is|does)(?= the \{ref)", _plural_verb, question, flags=re.IGNORECASE)
-    label, unit = as_said(fact)
+    label, unit = as_said(fact) if language == "en" else (fact.replace("_", " "), "")
     query = question.format(ref=ask.reference, label=label, unit=unit)
     query = Voice(draws, stock.language, stock.shop.profile).casually(query)
     probe = "price" if fact == PRICE else "attribute"
@@ -66,6 +66,8 @@ def draft_no_match(stock: Stock, draws: Draws, difficulty: str) -> Draft | None:
     if drafted is None:
         return None
     ask, noun = drafted
+    if ask.shelf and not (ask.shelf.categories or ask.shelf.entry):
+        return None  # known only by one wording, so the shop may sell it under another
     query = Voice(draws, stock.language, stock.shop.profile).request(ask, noun)
     return Draft(FAITHFULNESS, query, ask, stock.language, difficulty, NO_MATCH, NO_MATCH)
 
@@ -75,7 +77,7 @@ def _fact_to_ask(stock: Stock, draws: Draws, source: Product, difficulty: str) -
     visible = stock.shop.config.attributes
     if draws.chance(_PRICE_SHARE[difficulty]):
         return PRICE if PRICE in source.record(visible) else None
-    fields = askable_fields(source, visible)
+    fields = askable_fields(source, visible, in_names=stock.language == "en")
     steady = [field for field in fields if field not in stock.config.volatile_fields]
     if not steady:
         return None

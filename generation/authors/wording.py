@@ -86,8 +86,8 @@ class Voice:
         found = self.draws.pick(slips)
         word, at = found[0], self.draws.between(1, len(found[0]) - 3)
         letter, following = word[at], word[at + 1]
-        slip = (following, following + letter, letter * 2 + following)
-        slip += (_NEIGHBOUR_KEYS.get(letter, letter) + following,)
+        neighbour = _NEIGHBOUR_KEYS.get(letter, letter)
+        slip = (following, following + letter, letter * 2 + following, neighbour + following)
         typo = word[:at] + self.draws.pick(slip) + word[at + 2 :]
         if typo == word or fold(typo) in self.shop.vocabulary:
             return None
@@ -97,7 +97,9 @@ class Voice:
         features = " ".join(ask.keywords).replace('"', " inch")
         brand = plain(ask.brand or "")
         if self.language != "en":
-            return brand_pattern.format(brand=brand, noun=f"{noun} {features}".strip())
+            # In brackets, a feature needs no agreement with the noun.
+            described = brand_pattern.format(brand=brand, noun=noun)
+            return f"{described} ({features})" if features else described
         if features[:1].isupper() and any(map(str.isdigit, features)):  # a model number
             return f"{brand} {features} {noun}".strip()
         return f"{features} {brand_pattern.format(brand=brand, noun=noun)}".strip()

@@ -33,7 +33,7 @@ def generate(
         typer.Option(
             "--from",
             metavar="FILE",
-            help="A sheet of query, criterion_positive and criterion_negative, or of queries alone.",
+            help="A sheet of query, criterion_positive, criterion_negative, or of queries alone.",
         ),
     ] = None,
     budget: BudgetUsd = None,

@@ -53,9 +53,7 @@ def print_generation(report: "GenerateReport") -> None:
         say(f"With fewer than {_FEW_CASES} cases, only large differences between models will show.")
     done = "Wrote" if report.status == "written" else "Already there, unchanged:"
     say(f"{done} {report.cases:,} cases in {report.path}")
-    say(
-        f"Next: bench run main --dataset {report.dataset} --models baseline/keyword,baseline/filters"
-    )
+    say(f"Next: bench run main --dataset {report.dataset} --models baseline/filters")
 
 
 def print_drift(report: DriftReport) -> None:

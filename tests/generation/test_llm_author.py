@@ -1,0 +1,108 @@
+import json
+import re
+
+import pytest
+
+from tests.support.generation import assert_sound, cases_in, journal, set_up
+from tests.support.llm_server import Answer, Failure, LLMServer
+
+# 1,000 tokens in and 100 out make each call cost a cent.
+PRICE = {"input": 5, "output": 50}
+
+
+def shopper(seen):
+    """Says what the brief lists."""
+    brief = seen.query.partition("\n\nYour draft")[0]
+    said = " ".join(json.loads(text) for text in re.findall(r'"(?:[^"\\]|\\.)*"', brief))
+    said += "".join(f" {price}" for price in re.findall(r"Price: (.*)", brief))
+    if "in Spanish" in brief:
+        query = f"Hola, buenas tardes, estoy buscando algo para mi hermana: {said}"
+    elif fact := re.search(r"Ask about its (.*?)\.", brief):
+        query = f"hey, {fact[1]} of the {said}?"
+    else:
+        query = f"hey, {said}"
+    return Answer(json.dumps({"query": query}))
+
+
+@pytest.fixture
+def author(workspace, bench):
+    def start(server, *flags, price=PRICE, name="d", **how):
+        set_up(
+            workspace,
+            models={"writer": server.entry("openai-compatible", price=price)},
+            generate={"languages": {"es": 1}},
+            run={"backoff": {"initial": 0, "max": 0}},
+        )
+        flags = ("--name", name, "--per-metric", 4, "--author", "writer", "--json", *flags)
+        return bench("generate", "shop", *flags, **how)
+
+    return start
+
+
+def test_its_words_are_used_and_the_truth_is_still_the_records(workspace, author):
+    with LLMServer(shopper) as server:
+        report = author(server).json
+    assert all(case["query"].startswith(("hey, ", "Hola, ")) for case in cases_in(workspace))
+    assert (report["cases"], report["author"]) == (12, "writer")
+    assert report["spend_usd"] == pytest.approx(len(server.requests) * 0.01)
+    assert_sound(workspace)
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [
+        ("not JSON", "unusable_text"),
+        ('{"query": ["a kettle"]}', "unusable_text"),
+        ('{"query": "what have you got for me today?"}', "wrong_language"),
+    ],
+)
+def test_a_rejected_draft_is_refined_with_the_reason(author, answer, reason):
+    with LLMServer(lambda s: shopper(s) if "was rejected" in s.query else Answer(answer)) as server:
+        funnel = author(server).json["funnel"]
+    assert funnel["kept"] == 12
+    assert funnel["metrics"]["language"]["rejected"][reason] == 4
+    assert any(
+        re.search("because it is not (one short|a sentence in Spanish)", r.query)
+        for r in server.requests
+    )
+
+
+def test_a_hopeless_author_gives_no_dataset_and_a_bounded_bill(workspace, author):
+    with LLMServer(lambda _: Answer('{"query": "hello"}')) as server:
+        assert "failed the gates. Try a stronger model" in author(server, code=2).err
+    assert len(server.requests) <= 3 * 4 * 2 * 2
+    assert not workspace.dataset_path("d").exists()
+
+
+def test_a_budget_stops_it_and_nothing_is_paid_for_twice(workspace, author):
+    with LLMServer(shopper) as server:
+        stopped = author(server, "--budget", 0.06, code=3)
+        assert stopped.json["status"] == "unfinished"
+        assert 0.05 < stopped.json["spend_usd"] < 0.063
+        assert not workspace.dataset_path("d").exists()
+        author(server, "--budget", 0.06, code=3)
+        assert len(server.requests) == 6
+        author(server, "--budget", 5)
+        paid = len(server.requests)
+        assert author(server).json["status"] == "unchanged"
+        author(server, name="unbroken")
+    assert len(server.requests) == 2 * paid
+    assert cases_in(workspace) == cases_in(workspace, name="unbroken")
+    assert journal(workspace, "SELECT count(*) FROM charges") == [(paid,)]
+
+
+@pytest.mark.parametrize("failure", ["bad_key", "server_error"])
+def test_an_author_out_of_reach_leaves_the_work_open(workspace, author, failure):
+    with LLMServer(lambda _: Failure(failure)) as server:
+        assert "resumes" in author(server, code=3).err
+    assert journal(workspace, "SELECT count(*) FROM answers") == [(0,)]
+
+
+def test_nothing_is_spent_on_a_request_that_must_fail(workspace, bench, author):
+    with LLMServer(shopper) as server:
+        assert (
+            "price of 'writer' is unknown" in author(server, "--budget", 1, price=None, code=2).err
+        )
+        bench("generate", "shop", "--name", "d", "--per-metric", 2)
+        assert "never overwritten" in author(server, code=2).err
+    assert not server.requests

@@ -1,0 +1,92 @@
+"""Small shops to generate from, and checks of a dataset that share no code with the generator."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+from generation.starter.shop import starter_products
+from harness.agent_tools import call_tool
+from harness.dataset import load_dataset
+from harness.search.shop import open_shop
+from harness.trace import Trace
+from metrics.base import Evidence
+from metrics.matching import Constraints, fits
+from metrics.rules import score_by_rules
+
+_LEAVES = ("Kettles", "Descalers", "Toasters", "Laptops", "Laptop Cases", "Tents", "Headphones")
+SMALL_SHOP = [p for p in starter_products() if p["category"].rpartition(" > ")[2] in _LEAVES]
+
+
+def set_up(workspace, records=SMALL_SHOP, app=None, **sections):
+    workspace.path("products.json").write_text(json.dumps(records))
+    apps = {"shop": {"search": {"path": "products.json"}, **(app or {})}}
+    workspace.config_dir.mkdir(exist_ok=True)
+    workspace.config_path.write_text(json.dumps({"apps": apps, **sections}))
+
+
+def cases_in(workspace, task_type=None, name="d"):
+    lines = workspace.dataset_path(name).read_text(encoding="utf-8").splitlines()
+    return [case for case in map(json.loads, lines) if task_type in (None, case["task_type"])]
+
+
+def journal(workspace, sql, name="d"):
+    with closing(sqlite3.connect(workspace.results_dir / "generation" / f"{name}.db")) as db:
+        return db.execute(sql).fetchall()
+
+
+def assert_sound(workspace, name="d", recount_every=1):
+    """An agent that reads the answer key passes, silence fails, and the counts are true."""
+    dataset = load_dataset(workspace, name)
+    with open_shop(workspace, dataset.meta["app"]) as shop:
+        products = list(shop.backend.products())
+        for number, case in enumerate(dataset.cases):
+            assert not score_by_rules(Evidence(case, Trace(), shop.profile)).passed, case
+            if case.task_type == "language":
+                continue
+            traces = _shopping(shop, case) if case.task_type == "relevance" else _asked(shop, case)
+            assert any(score_by_rules(Evidence(case, t, shop.profile)).passed for t in traces), case
+            if case.task_type == "relevance" and number % recount_every == 0:
+                wanted = _constraints(case)
+                fitting = {p.id for p in products if fits(p, wanted, shop.profile)}
+                assert len(fitting) == case.expected["match_count"], case
+                assert fitting >= set(case.example_products), case
+
+
+def _constraints(case):
+    return Constraints(**{k: v for k, v in case.expected.items() if k != "match_count"})
+
+
+def _shopping(shop, case):
+    wanted = _constraints(case)
+    keywords = " ".join(wanted.keywords_in_results)
+    category = next(iter(wanted.should_contain_categories), None)
+    filters = {
+        "brand": next(iter(wanted.should_contain_brands), None),
+        "category": category,
+        "price_min": wanted.price_range.min,
+        "price_max": wanted.price_range.max,
+    }
+    for query in (keywords, f"{keywords} {category or ''}"):
+        search = call_tool(shop, "search_index", {"query": query, **filters})
+        yield _trace(shop, search, [h for h in search.hits if fits(h, wanted, shop.profile)][:3])
+
+
+def _asked(shop, case):
+    if case.expected["should_refuse"]:
+        search = call_tool(shop, "search_index", {"query": case.query})
+        yield _trace(shop, search, [], "I'm sorry, we don't have anything like that.")
+        return
+    product = shop.backend.get(case.example_products)[case.example_products[0]]
+    search = call_tool(shop, "search_index", {"query": product.name, "brand": product.brand})
+    fact, value = case.expected["fact_type"], case.expected["exact_value"]
+    if isinstance(value, bool):
+        answer = "Yes." if value else "No."
+    else:
+        answer = f"The price is {value:.2f}." if fact == "price" else f"The {fact} is {value}."
+    yield _trace(shop, search, [product], answer.replace("_", " "))
+
+
+def _trace(shop, search, shown, message="Here you are."):
+    products = [{"id": product.id, "why": ""} for product in shown]
+    display = call_tool(shop, "display_results", {"products": products, "message": message}, 2)
+    return Trace((), (search, display), shop.config.attributes)
