@@ -76,8 +76,8 @@ def differences(before: Any, after: Any, path: str = "") -> list[str]:
 
 def _agent_changes(setup: Setup, begun: Experiment) -> dict[str, list[str]]:
     stored = begun.setting("agent")
-    prompts = (begun.content(stored["instructions"]), setup.instructions)
-    diff = difflib.unified_diff(*(prompt.split("\n") for prompt in prompts), n=0, lineterm="")
+    old_lines = begun.content(stored["instructions"]).split("\n")
+    diff = difflib.unified_diff(old_lines, setup.instructions.split("\n"), n=0, lineterm="")
     before, after = (
         {key: agent[key] for key in ("tools", "search", "max_turns")}
         for agent in (stored, setup.agent)

@@ -10,12 +10,12 @@ from harness.search.shop import Shop
 from harness.trace import Trace
 from metrics.guardrails import agent_rule
 from runner.agent import PREFLIGHT_MESSAGE, Job, Meter
-from runner.remote.agents import remote_agent
+from runner.remote.agents import RemoteAgent
 
 
 class OutsideAgent:
     def __init__(self, spec: ModelSpec, clients: Clients, shop: Shop) -> None:
-        self._agent = remote_agent(spec, clients, shop)
+        self._agent = RemoteAgent(spec, clients, shop)
 
     async def preflight(self, on_charge: OnCharge, tally: Tally) -> None:
         await self._agent.answer(PREFLIGHT_MESSAGE, on_charge=on_charge, tally=tally)

@@ -6,11 +6,11 @@ hear of it, so a note beside the file says how many there were, and the next run
 
 import asyncio
 import json
+import os
 from collections import Counter
 from pathlib import Path
 
 from harness.completion import Completion
-from harness.files import write_text
 from harness.store.completions import add_charge, add_completion
 from harness.store.experiment import Experiment
 from harness.trace import Trace
@@ -48,14 +48,16 @@ class Recorder:
 
     async def keep_notes(self) -> None:
         """Runs until cancelled. It also commits the charges of cells that are still going."""
-        noted: Counter[str] = Counter()
-        while True:
-            await asyncio.sleep(NOTE_SECONDS)
-            if self._charges:
-                self.flush()
-            if self.in_flight != noted:
-                noted = +self.in_flight
-                write_text(_note_path(self.experiment), json.dumps(noted))
+        # Written over in place: replacing a file waits for the disk, with every clock running.
+        with _note_path(self.experiment).open("wb", buffering=0) as note:
+            noted = b""
+            while True:
+                await asyncio.sleep(NOTE_SECONDS)
+                if self._charges:
+                    self.flush()
+                text = json.dumps(+self.in_flight).encode().ljust(len(noted))
+                if text != noted:
+                    os.pwrite(note.fileno(), noted := text, 0)
 
     def close(self) -> None:
         self.flush()
@@ -67,8 +69,10 @@ def charge_for_lost_calls(experiment: Experiment) -> None:
     note = _note_path(experiment)
     if not note.exists():
         return
-    # A power cut can leave the note empty.
-    lost = json.loads(note.read_text() or "{}")
+    try:
+        lost = json.loads(note.read_bytes())
+    except ValueError:  # killed before the first note, or cut short by a full disk
+        lost = {}
     means = experiment.db.execute(
         "SELECT model, avg(cost_usd) FROM charges WHERE stage IN ('preflight', 'run') GROUP BY 1"
     ).fetchall()

@@ -1,4 +1,3 @@
-import json
 import resource
 import signal
 import subprocess
@@ -29,7 +28,7 @@ def test_a_kill_repeats_only_what_was_in_flight_and_the_ledger_counts_it(lab):
     note = lab.workspace.results_dir / ".main.db.in-flight"
 
     def both_are_stalled():
-        return len(lab.asked()) == 4 and note.exists() and json.loads(note.read_text()) == {"a": 2}
+        return len(lab.asked()) == 4 and note.read_text().strip() == '{"a": 2}'
 
     kill_when(stall_after_two_cells(lab), both_are_stalled)
     lab.script(default_script)
