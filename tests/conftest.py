@@ -9,6 +9,8 @@ from hypothesis import settings
 from harness.workspace import Workspace
 from tools.cli.app import main
 
+# As in `entry_point`, before anything imports numpy.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 

@@ -121,6 +121,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def entry_point() -> None:
     # The default thresholds spend a tenth of start-up looking for garbage among new modules.
     gc.set_threshold(50_000, 20, 20)
+    # The matrices here are small: OpenBLAS's threads would spin more than they would work.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     code = main()
     if code == INTERRUPTED:
         output.complain("Interrupted. Whatever was finished is saved.")

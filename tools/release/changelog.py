@@ -26,8 +26,12 @@ class Move(Strict):
     after: Standing | None
 
     @property
+    def scores(self) -> list[float | None]:
+        return [end.score if end else None for end in (self.before, self.after)]
+
+    @property
     def change(self) -> float | None:
-        before, after = self.before and self.before.score, self.after and self.after.score
+        before, after = self.scores
         return None if before is None or after is None else after - before
 
 

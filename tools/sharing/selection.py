@@ -101,7 +101,7 @@ def _blank_case(row: Row, group_aliases: dict[str, str]) -> Row:
     """A group's name gives a brand and category away. Figures need only who is in it."""
     group = row["case_group"] and group_aliases.setdefault(row["case_group"], row["name"])
     kept = _only(json.loads(row["body"]), _PUBLIC_CASE_KEYS)
-    body = kept | {"query": "", "expected": {}, "group": group}
+    body: Row = kept | {"query": "", "expected": {}, "group": group}
     return row | {"case_group": group, "body": canonical_json(body)}
 
 

@@ -40,10 +40,16 @@ def metrics_on(figures: Json, track: str) -> list[str]:
 def score_axis(figures: Json) -> Axis:
     """Down to the best baseline. One that scores 0 would squeeze every model's bar to a speck."""
     scored = [row for row in figures["models"] if row["overall"]]
-    models = [row for row in scored if not row["baseline"]]
-    baselines = [row for row in scored if row["baseline"]]
-    rows = models + baselines[:1] if models else baselines
-    return Axis.around(row["overall"][end] for row in rows for end in ("low", "high"))
+    baselines = [row["overall"] for row in scored if row["baseline"]]
+    drawn = [row["overall"] for row in scored if not row["baseline"]] or list(baselines)
+    for place, interval in enumerate(baselines):
+        if place == 0 or interval["high"] >= _axis_around(drawn).ticks[0]:
+            drawn.append(interval)
+    return _axis_around(drawn)
+
+
+def _axis_around(intervals: list[Json]) -> Axis:
+    return Axis.around(interval[end] for interval in intervals for end in ("low", "high"))
 
 
 def easiest_first(scores: Json) -> list[tuple[str, Json]]:

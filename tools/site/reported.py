@@ -30,9 +30,11 @@ def rating(value: float, basis: str) -> str:
 
 
 def points(rated: Json) -> list[Point]:
+    """A rating has no interval, so its ends are the rating itself."""
     return [
-        Point(point["model"], point["price"], *[point["rating"]] * 3, efficient=point["frontier"])
-        for point in rated["price_against_rating"]
+        Point(entry["model"], entry["price"], value, value, value, entry["frontier"])
+        for entry in rated["price_against_rating"]
+        for value in [entry["rating"]]
     ]
 
 

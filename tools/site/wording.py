@@ -125,7 +125,7 @@ def piece(path: str, content: object) -> str:
 def movement(move: Move) -> tuple[str, str, str, str]:
     """A changelog row: the score before and after, the change, and the tier."""
     ends = (move.before, move.after)
-    before, after = (points(end and end.score) for end in ends)
+    before, after = map(points, move.scores)
     change = signed_points(move.change) if all(ends) else "joins" if move.after else "leaves"
     tiers = dict.fromkeys(whole(end.tier) for end in ends if end)
     return before, after, change, " → ".join(tiers)

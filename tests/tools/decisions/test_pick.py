@@ -63,8 +63,8 @@ def test_the_default_is_the_knee_with_multiples_frontier_and_advice(ladder, pick
     assert frontier == ["gnat", "wren", "tern", "heron", "eagle"]
     assert bench("pick", "main").out.splitlines()[-1] == (
         "Use tern: it reaches at least 90% of the best score on every metric (8.1 out of 10, "
-        "against 9.0 for eagle), and costs $2.00 per 1,000 queries, 80% less than that model, though "
-        "on relevance it clears the bar only within the noise."
+        "against 9.0 for eagle), and costs $2.00 per 1,000 queries, 80% less than that model, "
+        "though on relevance it clears the bar only within the noise."
     )
 
 

@@ -106,7 +106,7 @@ def test_the_slider_lists_what_pick_found_at_each_stop(page, board):
         expect(page.locator(".cheapest:visible a")).to_have_text(qualifiers[0])
         page.get_by_role("slider").press("ArrowLeft")
     assert qualifiers == ["small", "large"]
-    page.get_by_text("Balanced").click()
+    page.locator("[data-stop=balanced]").click()
     page.get_by_label("Batch").check()
     page.reload()
     expect(page.get_by_label("Batch")).to_be_checked()

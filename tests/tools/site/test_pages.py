@@ -11,7 +11,7 @@ from tests.support.experiments import Result, build_experiment
 from tools.release.viewing import open_viewer
 from tools.site import reported, wording
 from tools.site.charts import Axis, Point, Scatter
-from tools.site.leaderboard import tiers
+from tools.site.leaderboard import score_axis, tiers
 
 REPORTED_RESULTS = Path(__file__).parents[3] / "examples" / "reported-results.csv"
 
@@ -123,6 +123,13 @@ def test_names_that_differ_get_files_that_differ():
 def test_an_axis_takes_in_its_values():
     assert Axis.around([0.62, 0.88]).ticks == (0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9)
     assert Axis.around([1, 1]).share(1) == 1
+
+
+def test_only_a_baseline_far_below_the_rest_falls_off_the_axis():
+    ends = [(False, 0.8, 0.9), (True, 0.52, 0.6), (True, 0.46, 0.53), (True, 0, 0.05)]
+    rows = [{"baseline": plain, "overall": {"low": low, "high": high}} for plain, low, high in ends]
+    assert score_axis({"models": rows}).ticks[0] == 0.4
+    assert score_axis({"models": rows[1:]}).ticks[0] == 0
 
 
 def test_the_chart_orders_marks_by_cost_and_score_and_draws_the_frontier_in_steps():
