@@ -66,8 +66,10 @@ def _shopping(shop, case):
         "price_min": wanted.price_range.min,
         "price_max": wanted.price_range.max,
     }
-    for query in (keywords, f"{keywords} {category or ''}"):
-        search = call_tool(shop, "search_index", {"query": query, **filters})
+    in_words = {"query": f"{keywords} {category or ''}"}
+    # A record filed above the category belongs to it by name, where no category filter finds it.
+    for words in ({"query": keywords}, in_words, in_words | {"category": None}):
+        search = call_tool(shop, "search_index", filters | words)
         yield _trace(shop, search, [h for h in search.hits if fits(h, wanted, shop.profile)][:3])
 
 
