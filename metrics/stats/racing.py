@@ -35,6 +35,11 @@ def look_schedule(cases: int) -> tuple[int, ...]:
     return tuple(takewhile(lambda size: size <= cases * _LAST_LOOK_SHARE, sizes))
 
 
+def round_sizes(cases: int) -> tuple[int, ...]:
+    """The looks, and then the finish."""
+    return (*look_schedule(cases), cases)
+
+
 @cache
 def boundary(looks: tuple[int, ...], contestants: int) -> float:
     """The lead, in standard errors, that equal models reach in 5% of races: any pair, any look.
@@ -53,11 +58,16 @@ def boundary(looks: tuple[int, ...], contestants: int) -> float:
 def out_of_the_race(
     field: Mapping[str, CaseScores],
     units: Units,
-    critical_value: float,
+    seen: int,
+    cases: int,
     share: float = 1.0,
     never_leading: Collection[str] = (),
 ) -> list[Drop]:
-    """The models that are beyond doubt below `share` of the leader's score."""
+    """Who is beyond doubt below `share` of the leader's score, after `seen` of the `cases`."""
+    looks = look_schedule(cases)
+    if seen not in looks:
+        return []
+    critical_value = boundary(looks, len(field))
     totals = {model: units.totals(one.scores) for model, one in field.items()}
     candidates = [model for model in field if totals[model].n and model not in never_leading]
     if not candidates:

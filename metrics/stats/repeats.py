@@ -1,7 +1,6 @@
 """What repeated runs of the same cases show. Each array holds one entry per scored cell."""
 
-from collections import Counter
-from math import comb, fsum
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,18 +8,16 @@ from metrics.stats.intervals import Floats, Indexes
 from metrics.stats.units import averages
 
 
-def pass_all(passes: Indexes, tries: Indexes) -> list[float]:
-    """Entry k-1 is the chance that k runs of a case all pass, over cases tried k times or more.
+def all_pass_chances(passes: Indexes, tries: Indexes) -> Iterator[Floats]:
+    """For k from 1, each case's chance that k of its runs all pass: C(passes, k) / C(tries, k).
 
-    Here the arrays hold one entry per case.
+    Here the arrays hold one entry per case. A case tried fewer than k times has NaN.
     """
-    outcomes = Counter(zip(passes.tolist(), tries.tolist(), strict=True))
-    chances = []
-    for k in range(1, int(tries.max(initial=0)) + 1):
-        enough = {outcome: cases for outcome, cases in outcomes.items() if outcome[1] >= k}
-        total = fsum(cases * comb(won, k) / comb(n, k) for (won, n), cases in enough.items())
-        chances.append(total / sum(enough.values()))
-    return chances
+    chances = np.ones(len(tries))
+    for drawn in range(int(tries.max(initial=0))):
+        left = np.where(tries > drawn, tries - drawn, np.nan)
+        chances = chances * np.maximum(passes - drawn, 0) / left
+        yield chances
 
 
 def run_means(scores: Floats, cases: Indexes, runs: Indexes) -> list[float]:

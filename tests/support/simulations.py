@@ -6,7 +6,7 @@ import numpy as np
 
 from metrics.stats.bootstrap import score_intervals
 from metrics.stats.pairs import CaseScores, compare_all, paired_difference
-from metrics.stats.racing import boundary, look_schedule, out_of_the_race
+from metrics.stats.racing import out_of_the_race, round_sizes
 from metrics.stats.shares import median_interval, rate_interval
 from metrics.stats.tiers import TIER_RULES, standings
 from metrics.stats.units import Units
@@ -98,23 +98,22 @@ def races(means, cases, trials, seed=0, group_size=1, shared=0.5):
         scores = simulate_scores(means, cases, rng, groups=design.groups, shared=shared)[
             :, order, 0
         ]
-        outcomes.append(_race(scores, units.select(order)))
+        outcomes.append(race_through(scores, units.select(order)))
     return tuple(zip(*outcomes, strict=True))
 
 
-def _race(scores, units):
+def race_through(scores, units):
+    """A race over scores that are already known. A test holds it to what `bench race` does."""
     models, cases = scores.shape
-    looks = look_schedule(cases)
-    alive, spent = list(range(models)), 0
-    for size in looks:
+    alive, left_at = list(range(models)), {}
+    for size in round_sizes(cases):
         field = {model: CaseScores(scores[model, :size]) for model in alive}
-        critical = boundary(looks, len(alive))
-        for drop in out_of_the_race(field, units.select(np.arange(size)), critical):
+        for drop in out_of_the_race(field, units.select(np.arange(size)), size, cases):
             alive.remove(drop.model)
-            spent += size
+            left_at[drop.model] = size
         if len(alive) == 1:
-            return (spent + size) / scores.size, alive
-    return (spent + len(alive) * cases) / scores.size, alive
+            break
+    return (sum(left_at.values()) + len(alive) * size) / scores.size, alive
 
 
 def _latency(design, units, rng):

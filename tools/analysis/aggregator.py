@@ -19,13 +19,15 @@ from harness.workspace import Workspace
 from judge.calibration import calibration_report
 from metrics.stats.bootstrap import RESAMPLES, amount_intervals, score_intervals
 from metrics.stats.intervals import Interval, rounded
+from metrics.stats.pairs import compare_all
+from metrics.stats.power import describe_power
 from metrics.stats.shares import median_interval
 from metrics.stats.tiers import TIER_RULES, Standing, standings
 from runner.plan import Matrix
 from tools.analysis import completeness
 from tools.analysis.breakdowns import Json, by_label, by_metric, rate_on
 from tools.analysis.costs import COST_DECIMALS, load_bills
-from tools.analysis.ranking import best_first, compare_models, describe_power, incomparable
+from tools.analysis.ranking import best_first, incomparable
 from tools.analysis.scores import PUBLIC, Cells, ScoreTable, load_scores
 from tools.analysis.stability import describe_runs
 
@@ -64,9 +66,11 @@ def summarize(
     shown = [model for model in table.models if models is None or model in models]
     ranked = best_first(table, shown)
     shown = ranked + [model for model in shown if model not in ranked]
-    pairs = compare_models(table, ranked)
+    scores, units = [table.case_scores(model) for model in ranked], table.cases.units
+    pairs = compare_all(scores, units)
     places = dict(zip(ranked, standings(len(ranked), pairs, tiers), strict=True))
-    overall = _overall_intervals(table, ranked)
+    intervals = zip(ranked, score_intervals((one.scores for one in scores), units), strict=True)
+    overall = {model: interval for model, interval in intervals if interval}
     details = _details(experiment, table, shown)
     rows = [
         _headline(table, model, overall.get(model), places.get(model)) | details[model]
@@ -77,7 +81,6 @@ def summarize(
         warnings.append(
             f"No case was scored for both by the same judge, so nothing separates: {some(apart)}."
         )
-    sizes = [(overall[row["model"]], row["n"]) for row in rows[: len(ranked)]]
     return {
         "format_version": SUMMARY_FORMAT,
         **coordinates(experiment, table),
@@ -85,7 +88,7 @@ def summarize(
         "resamples": RESAMPLES,
         "cases": int(table.cases.public.sum()),
         "models": rows,
-        "power": describe_power(pairs, sizes),
+        "power": describe_power(scores, units, pairs, list(overall.values())),
         "calibration": calibration_report(experiment),
         "warnings": warnings,
     }
@@ -100,12 +103,6 @@ def coordinates(experiment: Experiment, table: ScoreTable) -> Json:
         "judges": table.judges,
         "agent_version": experiment.setting("agent", {}).get("version"),
     }
-
-
-def _overall_intervals(table: ScoreTable, models: Sequence[str]) -> dict[str, Interval]:
-    scores = (table.case_scores(model).scores for model in models)
-    intervals = zip(models, score_intervals(scores, table.cases.units), strict=True)
-    return {model: interval for model, interval in intervals if interval}
 
 
 def _headline(
@@ -164,6 +161,8 @@ def _costs(
 def _conduct(table: ScoreTable, cells: Cells) -> Json:
     """How the model behaved, whatever it scored."""
     every_case = np.ones(len(table.cases), dtype=np.bool_)
+    # A table of scores doesn't say which answers ended in an error.
+    succeeded = np.where(table.from_table, np.nan, cells.error == "")
     never_searched = np.where(cells.excluded, np.nan, 1 - np.sign(cells.searches))
     units = table.cases.units.select(cells.case)
     latency: dict[str, Any] = {}
@@ -173,7 +172,7 @@ def _conduct(table: ScoreTable, cells: Cells) -> Json:
     return {
         "latency_ms": latency,
         "resolved_models": list(cells.resolved_models),
-        "success_rate": rate_on(table, cells, (cells.error == "").astype(np.float64), every_case),
+        "success_rate": rate_on(table, cells, succeeded, every_case),
         "no_search_rate": rate_on(table, cells, never_searched, table.cases.public),
         "runs": describe_runs(table, cells),
     }

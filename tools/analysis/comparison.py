@@ -13,13 +13,13 @@ from harness.workspace import Workspace
 from metrics.stats.bootstrap import score_intervals
 from metrics.stats.intervals import ALPHA, NORMAL, SCORE_DECIMALS, Floats, Indexes, Mask, rounded
 from metrics.stats.pairs import comparable_scores, paired_difference
+from metrics.stats.power import detectable_by
 from metrics.stats.units import Units
-from tools.analysis.completeness import counted
-from tools.analysis.ranking import detectable_by
+from tools.analysis.completeness import counted, few_groups
 from tools.analysis.sides import SharedCases, Side, load_side, mismatches, model_pairs, shared_cases
 
 COMPARISON_FORMAT = 1
-_MOST_OPEN_CELLS = 0.05
+_MOST_OPEN_CASES = 0.05
 Json = dict[str, Any]
 
 
@@ -50,11 +50,13 @@ class _Run:
         cells = self.side.table.models[self.model]
         return cells.per_case(cells.passed)[self.cases]
 
-    def open_cells(self, among: Mask) -> tuple[int, int]:
-        """How many cells lack a score, and how many there are. A filtered one never gets one."""
+    def open_cases(self, among: Mask) -> tuple[int, int]:
+        """How many cases lack a score, and how many there are. A filtered one never gets one."""
         cells = self.side.table.models[self.model]
-        due = np.isin(cells.case, self.cases[among]) & (cells.error != ErrorClass.FILTERED.value)
-        return int(np.sum(due & ~cells.scored)), int(due.sum())
+        scored = cells.count_per_case(cells.scored)[self.cases[among]] > 0
+        filtered = cells.count_per_case(cells.error == ErrorClass.FILTERED.value)
+        due = scored | (filtered[self.cases[among]] == 0)
+        return int(np.sum(due & ~scored)), int(due.sum())
 
 
 def compare(workspace: Workspace, options: CompareOptions) -> Json:
@@ -66,16 +68,19 @@ def compare(workspace: Workspace, options: CompareOptions) -> Json:
     pairs = model_pairs(first.table, second.table, (model, other_model))
     shared = shared_cases(first, second)
     headline = _headline_cases(first, shared, options)
+    units = _units(first, second, shared)
     runs = [(_Run(first, a, shared.first), _Run(second, b, shared.second)) for a, b in pairs]
     # Several models are several chances of a false alarm, so the gate splits its error among them.
     gate_z = NORMAL.inv_cdf(1 - ALPHA / 2 / len(pairs))
-    comparisons = [_comparison(*pair, headline, options.margin, gate_z) for pair in runs]
+    comparisons = [_comparison(*pair, units, headline, options.margin, gate_z) for pair in runs]
     if not any(one["difference"] for one in comparisons):
         raise BenchError(
             f"No case has a score for both {options.first} and {options.second} from the same "
             "judge. Run `bench judge` on them, with a judge that is not a contestant."
         )
     metrics = sorted(set(first.table.cases.metric[shared.first][headline]))
+    first_lacks_cases = second.table.cases.positions.keys() - first.table.cases.positions.keys()
+    cut_short = [*second.not_run, *(first.not_run if first_lacks_cases else [])]
     return {
         "format_version": COMPARISON_FORMAT,
         "metric": options.metric,
@@ -84,8 +89,11 @@ def compare(workspace: Workspace, options: CompareOptions) -> Json:
         "comparisons": comparisons,
         "changed_cases": shared.changed,
         "mismatches": list(mismatches(first.table, second.table, metrics)),
-        "unfinished": [*second.not_run, *dict.fromkeys(_unfinished(chain(*runs), headline))],
-        "warnings": list(_left_out(first, second, shared, bool(model or other_model))),
+        "unfinished": list(dict.fromkeys([*cut_short, *_unfinished(chain(*runs), headline)])),
+        "warnings": [
+            *_left_out(first, second, shared, bool(model or other_model)),
+            *few_groups(units.select(headline)),
+        ],
     }
 
 
@@ -129,9 +137,17 @@ def _headline_cases(first: Side, shared: SharedCases, options: CompareOptions) -
     return np.asarray(cases)
 
 
-def _comparison(first: _Run, second: _Run, headline: Mask, margin: float, gate_z: float) -> Json:
+def _units(first: Side, second: Side, shared: SharedCases) -> Units:
+    """If the sides group the cases differently, the coarser grouping claims less."""
+    ours = first.table.cases.units.select(shared.first)
+    theirs = second.table.cases.units.select(shared.second)
+    return min(ours, theirs, key=lambda units: len(np.unique(units.index)))
+
+
+def _comparison(
+    first: _Run, second: _Run, units: Units, headline: Mask, margin: float, gate_z: float
+) -> Json:
     cases = first.side.table.cases
-    units = cases.units.select(first.cases)
     before, after = comparable_scores(
         *(run.side.table.scores_on_all(run.model).select(run.cases) for run in (first, second))
     )
@@ -145,7 +161,7 @@ def _comparison(first: _Run, second: _Run, headline: Mask, margin: float, gate_z
     return {
         "first": {**first.side.coordinates, "model": first.model, "score": change["first"]},
         "second": {**second.side.coordinates, "model": second.model, "score": change["second"]},
-        **{key: change[key] for key in ("n", "difference", "verdict", "smallest_difference")},
+        **{key: change[key] for key in change if key not in ("first", "second")},
         "regression": gate is not None and rounded(gate.plain.high) < -margin,
         "metrics": {name: {"track": tracks[name]} | found for name, found in by_metric.items()},
         "flipped": _flipped(first, second, before, after),
@@ -158,6 +174,7 @@ def _change(before: Floats, after: Floats, units: Units, cases: Mask) -> Json:
     ours, theirs = score_intervals([before[cases], after[cases]], units)
     return {
         "n": found.n if found else 0,
+        "moved": int(np.sum(np.abs(after - before)[cases].round(SCORE_DECIMALS) > 0)),
         "first": ours.to_json() if ours else None,
         "second": theirs.to_json() if theirs else None,
         "difference": found.plain.to_json() if found else None,
@@ -195,12 +212,13 @@ def _flipped(first: _Run, second: _Run, before: Floats, after: Floats) -> Json:
 
 def _unfinished(runs: Iterable[_Run], cases: Mask) -> Iterator[str]:
     for run in runs:
-        still_open, total = run.open_cells(cases)
-        name = run.side.table.experiment
-        if still_open > total * _MOST_OPEN_CELLS or not total:
+        still_open, total = run.open_cases(cases)
+        if still_open > total * _MOST_OPEN_CASES or not total:
+            name = run.side.table.experiment
+            fix = f"Finish with `bench run {name}` and `bench judge {name}`."
             yield (
-                f"{run.label} has scores for only {total - still_open:,} of its {total:,} cells. "
-                f"Finish with `bench run {name}` and `bench judge {name}`."
+                f"{run.label} has scores for only {total - still_open:,} of its {total:,} cases. "
+                + ("Import a table that has the rest." if run.side.table.from_table else fix)
             )
 
 

@@ -8,14 +8,23 @@ import numpy as np
 
 from harness.errors import some
 from harness.store.experiment import Experiment
+from metrics.stats.units import Units
 from runner.plan import Matrix
 from tools.analysis.scores import Cells, ScoreTable
 
+RACE_SETTING = "race"
+# With fewer, simulated intervals for a high score held the truth under 91% of the time.
+FEW_GROUPS = 20
+_PARTIAL = "Each score is on the model's own cases, and models are compared on those they share."
 _GAPS = {
-    "missing": "Not run: {}. Models are compared only on the cases that they share.",
+    "missing": f"Not run: {{}}. {_PARTIAL}",
     "unjudged": "Not judged yet: {}. Run `bench judge`.",
     "undecided": "No usable verdict: {}. `bench trace` shows why.",
     "excluded": "Left out after an outage or a content filter: {}. `bench run` retries outages.",
+}
+_GAPS_IN_A_TABLE = {
+    "missing": f"No row in the table: {{}}. {_PARTIAL}",
+    **dict.fromkeys(("unjudged", "undecided"), "No usable score in the table: {}."),
 }
 
 
@@ -52,16 +61,46 @@ def warnings(experiment: Experiment, table: ScoreTable, models: Sequence[str]) -
         yield f"This is shard {matrix.shard} only. Join the shards with `bench merge`."
     yield from cases_not_run(experiment, table)
     counts = {model: count_cells(table.models[model], matrix) for model in models}
-    for gap, sentence in _GAPS.items():
+    raced_out = dropped_from_race(experiment, table)
+    if dropped := [model for model in models if model in raced_out]:
+        yield (
+            f"Dropped from the race, so scored on fewer cases: {some(dropped)}. "
+            "`bench run` and `bench judge` fill in the rest."
+        )
+    for model in dropped:
+        counts[model]["missing"] = 0
+    for gap, sentence in (_GAPS_IN_A_TABLE if table.from_table else _GAPS).items():
         short = [f"{model} ({counted(n[gap], 'cell')})" for model, n in counts.items() if n[gap]]
         if short:
             yield sentence.format(some(short))
+    yield from few_groups(table.cases.units.select(table.cases.public))
     yield from mixed_versions(table)
     for model in models:
         if len(served := table.models[model].resolved_models) > 1:
             yield f"{model} was served by more than one model: {some(served)}."
     if experiment.events("drift_allowed"):
         yield "The catalog had drifted from the dataset, and the run went on with --allow-drift."
+
+
+def dropped_from_race(experiment: Experiment, table: ScoreTable) -> frozenset[str]:
+    """The models that a race dropped, until `bench run` has filled in their public cases."""
+    dropped = {drop["model"] for drop in experiment.setting(RACE_SETTING, {}).get("dropped", [])}
+    return frozenset(
+        model
+        for model in dropped & table.models.keys()
+        if np.setdiff1d(np.flatnonzero(table.cases.public), table.models[model].case).size
+    )
+
+
+def few_groups(units: Units) -> Iterator[str]:
+    sizes = units.totals(np.ones(len(units.index)))
+    if sizes.units < sizes.n and sizes.effective_units < FEW_GROUPS:
+        worth = round(sizes.effective_units)
+        uneven = f", so uneven that they count as {worth}" if worth < sizes.units else ""
+        yield (
+            f"The {sizes.n:,} cases fall into {counted(sizes.units, 'group')}{uneven}. With under "
+            f"{FEW_GROUPS}, intervals are rough. Add cases in new groups."
+        )
 
 
 def mixed_versions(table: ScoreTable) -> Iterator[str]:

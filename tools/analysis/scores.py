@@ -127,6 +127,8 @@ class ScoreTable:
     metric_versions: Mapping[str, list[str]]
     metrics_version: str | None
     judges: list[str]
+    # Imported scores have no queries, errors or traces, and can't be run or judged further.
+    from_table: bool
 
     def metrics(self, track: str = PUBLIC) -> list[str]:
         return sorted(set(self.cases.metric[self.cases.track == track]))
@@ -183,8 +185,11 @@ def load_scores(experiment: Experiment) -> ScoreTable:
         language=_labels(case["language"] for case in cases),
     )
     versions = {metric: sorted(found) for metric, found in sorted(stamps.versions.items())}
-    judges = list(experiment.setting("panel", {}).get("judges", []))
-    return ScoreTable(experiment.name, case_list, models, versions, stamps.newest[1], judges)
+    panel = experiment.setting("panel", {})
+    judges, from_table = list(panel.get("judges", [])), bool(panel.get("from_table"))
+    return ScoreTable(
+        experiment.name, case_list, models, versions, stamps.newest[1], judges, from_table
+    )
 
 
 class _Stamps:

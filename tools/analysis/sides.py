@@ -45,7 +45,7 @@ def load_side(workspace: Workspace, name: str) -> Side:
         table = load_scores(experiment)
         table.check_scored()
         questions = {}
-        if not experiment.setting("panel", {}).get("from_table"):
+        if not table.from_table:
             for row in experiment.rows("SELECT name, body FROM cases"):
                 case = json.loads(row["body"])
                 if query := case.get("query"):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from metrics.stats.intervals import Indexes, rounded
-from metrics.stats.repeats import case_spreads, pass_all, run_means
+from metrics.stats.repeats import all_pass_chances, case_spreads, run_means
 from metrics.stats.shares import rate_interval
 from tools.analysis.scores import Cells, ScoreTable
 
@@ -19,12 +19,17 @@ def describe_runs(table: ScoreTable, cells: Cells) -> dict[str, Any]:
     passes = cells.count_per_case(counted & (cells.passed == 1))
     flipped = np.where(tries > 1, (passes > 0) & (passes < tries), np.nan)
     flip_rate = rate_interval(flipped, table.cases.units, int(np.sum(tries > 1)))
+    all_pass = [
+        rate_interval(chances, table.cases.units, int(np.sum(tries // k)))
+        for k, chances in enumerate(all_pass_chances(passes, tries), start=1)
+    ]
     means = run_means(cells.score[counted], cells.case[counted], cells.run[counted])
     return {
         "count": len(np.unique(cells.run)),
         "sd": rounded(stdev(means)) if len(means) > 1 else None,
         "flip_rate": rounded(flip_rate.mean) if flip_rate else None,
-        "pass_all": [rounded(chance) for chance in pass_all(passes, tries)],
+        "pass_all": [rounded(chance.mean) for chance in all_pass if chance],
+        "pass_all_intervals": [chance.to_json() for chance in all_pass if chance],
         "means": [rounded(mean) for mean in means],
         "flip_interval": flip_rate.to_json() if flip_rate else None,
         "least_stable": _least_stable(table, cells, passes, tries),

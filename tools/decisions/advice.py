@@ -7,9 +7,16 @@ from tools.decisions.contest import Contest
 from tools.decisions.market import OVERALL
 
 Report = Mapping[str, Any]
+# A model with under this share of the fullest model's cases was only sampled.
+_NEARLY_ALL = 0.95
 
 
-def why_none(metrics: Mapping[str, Contest], share: float, max_latency_ms: float | None) -> str:
+def why_none(
+    metrics: Mapping[str, Contest],
+    share: float,
+    max_latency_ms: float | None,
+    by_step: Mapping[str, str | None],
+) -> str:
     """The reason that no model can be recommended, and what would change that."""
     if not any(contest.offers for contest in metrics.values()):
         return "no model that may be picked has a score on a public metric"
@@ -17,6 +24,7 @@ def why_none(metrics: Mapping[str, Contest], share: float, max_latency_ms: float
         return f"no model that may be picked has a score on {_joined(unscored)}"
     needs = [
         f"{contest.cases_to_settle:,} cases of {name}"
+        + (f" in {groups:,} groups" if (groups := contest.groups_to_settle) else "")
         for name, contest in metrics.items()
         if share and not contest.decided
     ]
@@ -25,8 +33,9 @@ def why_none(metrics: Mapping[str, Contest], share: float, max_latency_ms: float
     in_time = f" within {max_latency_ms:,.0f} ms" if max_latency_ms else ""
     if not share:
         return f"no model has answered every metric{in_time}"
-    remedy = "allow more time or take a lower step" if max_latency_ms else "take a lower step"
-    return f"none reaches {share:.0%} of the best score on every metric{in_time}, so {remedy}"
+    lower = next((f"{model} does at {step}" for step, model in by_step.items() if model), None)
+    remedy = f"but {lower}" if lower else "nor at any lower step"
+    return f"none qualifies at {share:.0%} of the best score on every metric{in_time}, {remedy}"
 
 
 def advise(report: Report) -> str:
@@ -36,7 +45,7 @@ def advise(report: Report) -> str:
     choice, best = models[report["recommended"]], models[report["tasks"][OVERALL]["best"]]
     kind = " (a plain program, since no LLM is in the running)" if choice["baseline"] else ""
     quality, cost = _quality(report, choice, best), _cost(report, choice, best)
-    return f"Use {choice['model']}{kind}: it {quality}, and {cost}{_doubt(report)}."
+    return f"Use {choice['model']}{kind}: it {quality}, and {cost}{_doubts(report, choice)}."
 
 
 def _quality(report: Report, choice: Report, best: Report) -> str:
@@ -64,14 +73,18 @@ def _cost(report: Report, choice: Report, best: Report) -> str:
     return text
 
 
-def _doubt(report: Report) -> str:
+def _doubts(report: Report, choice: Report) -> str:
     close = [
         task
         for task, found in report["tasks"].items()
         for row in found["qualifiers"]
         if task != OVERALL and row["model"] == report["recommended"] and row["within_noise"]
     ]
-    return f", though on {_joined(close)} it clears the bar only within the noise" if close else ""
+    doubts = [f"on {_joined(close)} it clears the bar only within the noise"] if close else []
+    most = max(row["n"] for row in report["models"])
+    if choice["n"] < most * _NEARLY_ALL:
+        doubts.append(f"it was scored on only {choice['n']:,} of {most:,} cases")
+    return f", though {', and '.join(doubts)}" if doubts else ""
 
 
 def _joined(names: list[str]) -> str:

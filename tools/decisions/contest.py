@@ -1,9 +1,11 @@
 """One task: who sets the bar, and who clears it."""
 
+import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from harness.completion import is_baseline
 from metrics.stats.pairs import comparable_scores, surely_positive
 from metrics.stats.units import Units
 from tools.decisions.market import LOW, Offer
@@ -21,6 +23,7 @@ class Contest:
     units: Units
     baselines: Collection[str]
     too_slow: Collection[str]
+    dropped_from_race: Collection[str]
     settling_cases: int = SETTLING_CASES
 
     @cached_property
@@ -34,9 +37,11 @@ class Contest:
     @cached_property
     def best(self) -> Offer | None:
         """The highest mean; among equals, one that is well measured, and then the cheapest."""
+        # Of the many that a race drops early, one would top a metric by luck and undo the race.
+        finalists = [one for one in self.settled if one.model not in self.dropped_from_race]
         return max(
-            cheapest_first(self.settled or self.contenders),
-            key=lambda offer: (offer.totals.level, offer.band != LOW),
+            cheapest_first(finalists or self.settled or self.contenders),
+            key=lambda offer: (offer.level, offer.band != LOW),
             default=None,
         )
 
@@ -50,6 +55,14 @@ class Contest:
             return None
         return max(self.best.cases_to_leave_low, self.settling_cases)
 
+    @property
+    def groups_to_settle(self) -> int | None:
+        """More cases help only as far as they bring more groups. None without groups."""
+        if not self.cases_to_settle or not self.best:
+            return None
+        cases, groups = self.best.totals.n, self.best.totals.units
+        return math.ceil(groups * self.cases_to_settle / cases) if groups < cases else None
+
     def qualifiers(self, share: float) -> list[Offer]:
         return cheapest_first(one for one in self.offers if not self.objection(one, share))
 
@@ -59,7 +72,7 @@ class Contest:
             return "baseline"
         if share and offer.totals.n < self.settling_cases:
             return "too_few_cases"
-        if share and self.best and offer.totals.level < share * self.best.totals.level - _DUST:
+        if self.below_bar(offer, share):
             return "below_bar"
         if share and offer.band == LOW:
             return "low_band"
@@ -67,14 +80,20 @@ class Contest:
             return "undecided"
         return "too_slow" if offer.model in self.too_slow else None
 
+    def below_bar(self, offer: Offer, share: float) -> bool:
+        return self.best is not None and offer.level < share * self.best.level - _DUST
+
+    def clearly_below_bar(self, offer: Offer, share: float) -> bool:
+        return self.below_bar(offer, share) and not self.within_noise(offer, share)
+
     def within_noise(self, offer: Offer, share: float) -> bool:
         """Whether other cases could have put the offer on the other side of the bar."""
         if not share or self.best is None or offer is self.best:
             return False
         leading, own = comparable_scores(self.best.scores, offer.scores)
         margin = own - share * leading
-        above = self.objection(offer, share) != "below_bar"
-        return not surely_positive(self.units.totals(margin if above else -margin))
+        side = -1 if self.below_bar(offer, share) else 1
+        return not surely_positive(self.units.totals(side * margin))
 
     def frontier(self) -> list[Offer]:
         """The offers that no other beats on score without costing more, cheapest first."""
@@ -85,6 +104,11 @@ class Contest:
         return frontier
 
 
+def baselines_among(models: Collection[str]) -> set[str]:
+    """The plain programs, which neither qualify nor set a bar unless there is nothing else."""
+    return set() if all(map(is_baseline, models)) else set(filter(is_baseline, models))
+
+
 def cheapest_first(offers: Iterable[Offer]) -> list[Offer]:
     """An unknown cost comes last. At one price, the better model comes first."""
     return sorted(
@@ -92,13 +116,13 @@ def cheapest_first(offers: Iterable[Offer]) -> list[Offer]:
         key=lambda one: (
             one.cost.per_1000 is None,
             one.cost.per_1000 or 0,
-            -one.totals.level,
+            -one.level,
             one.model,
         ),
     )
 
 
 def _dominates(cheaper: Offer, offer: Offer) -> bool:
-    if cheaper.totals.level == offer.totals.level:
+    if cheaper.level == offer.level:
         return cheaper.cost.per_1000 != offer.cost.per_1000
-    return cheaper.totals.level > offer.totals.level
+    return cheaper.level > offer.level

@@ -16,7 +16,7 @@ from metrics.stats.intervals import Floats, Mask, rounded
 from metrics.stats.pairs import CaseScores
 from metrics.stats.power import cases_needed
 from metrics.stats.units import FEWEST_UNITS, Totals, Units
-from tools.analysis.completeness import warnings
+from tools.analysis.completeness import dropped_from_race, warnings
 from tools.analysis.costs import Bills, load_bills
 from tools.analysis.scores import ScoreTable, load_scores
 from tools.decisions.prices import COST_MODES, PriceList, price_list
@@ -39,6 +39,12 @@ class Offer:
     scores: CaseScores
     totals: Totals
     cost: Cost
+    # Added to the mean when the model met other cases or judges than its rivals did.
+    adjustment: float = 0.0
+
+    @property
+    def level(self) -> float:
+        return round(self.totals.mean + self.adjustment, 8)
 
     @property
     def half_width(self) -> float:
@@ -66,6 +72,7 @@ class Market:
     # The median time of each model's whole loop.
     latency_ms: Mapping[str, float | None]
     without_batch_rates: frozenset[str]
+    dropped_from_race: frozenset[str]
     warnings: list[str]
 
 
@@ -102,11 +109,19 @@ def load_market(
             if totals.n:
                 cost = _task_cost(costs[model], cases, tariffs[model], typical)
                 tasks[task].append(Offer(model, scores, totals, cost))
-    latency = {model: _median(cells.latency("ttlt")) for model, cells in table.models.items()}
-    plain = frozenset(model for model in table.models if not prices.get(model, {}).get("batch"))
-    gaps = list(warnings(experiment, table, list(table.models)))
-    units = table.cases.units
-    return Market(table.experiment, cost_mode, table.judges, units, tasks, latency, plain, gaps)
+    return Market(
+        experiment=table.experiment,
+        cost_mode=cost_mode,
+        judges=table.judges,
+        units=table.cases.units,
+        tasks=tasks,
+        latency_ms={model: _median(cells.latency("ttlt")) for model, cells in table.models.items()},
+        without_batch_rates=frozenset(
+            model for model in table.models if not prices.get(model, {}).get("batch")
+        ),
+        dropped_from_race=dropped_from_race(experiment, table),
+        warnings=list(warnings(experiment, table, list(table.models))),
+    )
 
 
 class _Tariff(NamedTuple):

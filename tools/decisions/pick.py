@@ -6,7 +6,8 @@ from typing import Any
 from harness.completion import is_baseline
 from metrics.stats.intervals import rounded
 from tools.decisions.advice import advise, why_none
-from tools.decisions.contest import SETTLING_CASES, Contest, cheapest_first
+from tools.decisions.contest import SETTLING_CASES, Contest, baselines_among, cheapest_first
+from tools.decisions.like_for_like import like_for_like
 from tools.decisions.market import OUT_OF, OVERALL, Market, Offer
 from tools.decisions.steps import STEPS, knee, share_of
 
@@ -28,7 +29,9 @@ def pick(
     default_step = knee(savings)
     step = step or default_step
     share = share_of(step)
-    choice = _cheapest_everywhere(contests[OVERALL], metrics.values(), share)
+    choice = _cheapest_everywhere(contests, share)
+    by_step = {name: _cheapest_everywhere(contests, at) for name, at in STEPS.items()}
+    chosen = {name: offer and offer.model for name, offer in by_step.items()}
     frontier = {offer.model for offer in contests[OVERALL].frontier()}
     report = {
         "format_version": PICK_FORMAT,
@@ -40,12 +43,18 @@ def pick(
         "share": share,
         "default_step": default_step,
         "recommended": choice.model if choice else None,
-        "reason": None if choice else why_none(metrics, share, max_latency_ms),
+        "reason": None if choice else why_none(metrics, share, max_latency_ms, chosen),
+        "recommended_by_step": chosen,
+        "cheaper_not_ruled_out": _cheaper_not_ruled_out(contests, share, choice),
+        "unpriced_qualifiers": [
+            offer.model for offer in _qualifiers(contests, share) if offer.cost.per_1000 is None
+        ],
         "savings": savings,
         "tasks": {task: _task(contest, share) for task, contest in contests.items()},
         "models": [
             _point(offer)
             | {
+                "n": offer.totals.n,
                 "baseline": is_baseline(offer.model),
                 "on_frontier": offer.model in frontier,
                 "latency_ms": market.latency_ms[offer.model],
@@ -54,6 +63,7 @@ def pick(
             for offer in cheapest_first(contests[OVERALL].offers)
         ],
         "hidden": sorted(set(hidden) & set(market.latency_ms)),
+        "dropped_from_race": sorted(market.dropped_from_race - set(hidden)),
     }
     return report | {"advice": advise(report)}
 
@@ -62,7 +72,7 @@ def _contests(
     market: Market, hidden: Collection[str], max_latency_ms: float | None, settling_cases: int
 ) -> Mapping[str, Contest]:
     shown = {offer.model for offer in market.tasks[OVERALL]} - set(hidden)
-    baselines = set(filter(is_baseline, shown))
+    baselines = baselines_among(shown)
     # A model that was never timed can't be promised to meet a limit.
     too_slow = {
         model
@@ -71,10 +81,11 @@ def _contests(
     }
     return {
         task: Contest(
-            [offer for offer in offers if offer.model in shown],
+            like_for_like([one for one in offers if one.model in shown], market.units, baselines),
             market.units,
-            baselines if baselines != shown else (),
+            baselines,
             too_slow,
+            market.dropped_from_race,
             settling_cases,
         )
         for task, offers in market.tasks.items()
@@ -93,12 +104,38 @@ def _savings(contests: Iterable[Contest], share: float) -> float | None:
     return rounded(1 - cheapest_total / best_total) if best_total else None
 
 
-def _cheapest_everywhere(
-    overall: Contest, metrics: Iterable[Contest], share: float
-) -> Offer | None:
+def _qualifiers(contests: Mapping[str, Contest], share: float) -> list[Offer]:
+    """The overall offers of the models that qualify on every metric, cheapest first."""
+    metrics = (contest for task, contest in contests.items() if task != OVERALL)
     qualified = [{offer.model for offer in contest.qualifiers(share)} for contest in metrics]
-    everywhere = (one for one in overall.offers if all(one.model in names for names in qualified))
-    return next(iter(cheapest_first(everywhere)), None)
+    offers = contests[OVERALL].offers
+    return cheapest_first(one for one in offers if all(one.model in names for names in qualified))
+
+
+def _cheapest_everywhere(contests: Mapping[str, Contest], share: float) -> Offer | None:
+    return next(iter(_qualifiers(contests, share)), None)
+
+
+def _cheaper_not_ruled_out(
+    contests: Mapping[str, Contest], share: float, choice: Offer | None
+) -> list[str]:
+    """The models that would beat the choice on price, and that more cases might qualify."""
+    if choice is None or choice.cost.per_1000 is None:
+        return []
+    overall = contests[OVERALL]
+    ruled_out = set(overall.too_slow) | {
+        offer.model
+        for contest in contests.values()
+        for offer in contest.offers
+        if contest.clearly_below_bar(offer, share)
+    }
+    return [
+        offer.model
+        for offer in cheapest_first(overall.contenders)
+        if offer.model not in ruled_out
+        and offer.cost.per_1000 is not None
+        and offer.cost.per_1000 < choice.cost.per_1000
+    ]
 
 
 def _task(contest: Contest, share: float) -> Json:
@@ -115,14 +152,15 @@ def _task(contest: Contest, share: float) -> Json:
             "within_noise": contest.within_noise(offer, share),
         }
 
-    by_score = sorted(contest.offers, key=lambda offer: (-offer.totals.level, offer.model))
+    by_score = sorted(contest.offers, key=lambda offer: (-offer.level, offer.model))
     objections = [(offer, contest.objection(offer, share)) for offer in by_score]
     return {
         "status": "decided" if contest.decided or not share else "undecided",
         "cases_to_settle": contest.cases_to_settle if share else None,
+        "groups_to_settle": contest.groups_to_settle if share else None,
         "best": best.model if best else None,
-        "best_score": rounded(best.totals.mean * OUT_OF) if best else None,
-        "bar": rounded(best.totals.mean * share * OUT_OF) if best else None,
+        "best_score": rounded(best.level * OUT_OF) if best else None,
+        "bar": rounded(best.level * share * OUT_OF) if best else None,
         "qualifiers": [entry(offer) for offer in qualifiers],
         "others": [entry(offer) | {"why": why} for offer, why in objections if why],
         "frontier": [_point(offer) for offer in contest.frontier()],
@@ -132,7 +170,8 @@ def _task(contest: Contest, share: float) -> Json:
 def _point(offer: Offer) -> Json:
     return {
         "model": offer.model,
-        "score": rounded(offer.totals.mean * OUT_OF),
+        "score": rounded(offer.level * OUT_OF),
+        "adjustment": rounded(offer.adjustment * OUT_OF),
         "cost_per_1000": offer.cost.per_1000,
         "cost_basis": offer.cost.basis,
     }

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from harness.completion import is_baseline
 from harness.progress import Progress
 from harness.store.experiment import read_experiment, write_experiment
 from harness.workspace import Workspace
 from judge.stage import JudgeOptions, JudgeReport, judge_experiment
 from metrics.stats.intervals import rounded
-from metrics.stats.racing import boundary, look_schedule, out_of_the_race
+from metrics.stats.racing import out_of_the_race, round_sizes
 from runner.matrix_runner import run_experiment
 from runner.options import RunOptions
 from runner.report import RunReport
 from tools.analysis.scores import load_scores
+from tools.decisions.contest import baselines_among
 from tools.decisions.race_course import Course, RaceOptions, set_course
 from tools.decisions.race_report import describe_race, spend_so_far
 from tools.decisions.steps import share_of
@@ -26,19 +26,24 @@ from tools.decisions.steps import share_of
 _MOST_OPEN = 0.05
 
 
-def race(workspace: Workspace, options: RaceOptions, progress: Progress) -> dict[str, Any]:
+def race(
+    workspace: Workspace,
+    options: RaceOptions,
+    progress: Progress,
+    hidden: frozenset[str] = frozenset(),
+) -> dict[str, Any]:
     """The report's `unfinished` says what remains, if anything does."""
     course, order = set_course(workspace, options)
     path = workspace.experiment_path(options.run.experiment)
     rounds = _Rounds(workspace, options.run, path, _Unrepeated(progress.tallies, progress.warnings))
     tally = progress.start("race", course.cases, course.looked)
     unfinished = rounds.start(course, order[0])
-    for size in [] if unfinished else _round_sizes(course):
+    for size in [] if unfinished else _rounds_left(course):
         tally.state = f"{len(course.running)} models left"
         unfinished, may_go_on = rounds.fill(course, order[:size])
         if not may_go_on:
             break
-        course = _look(path, course, order[:size])
+        course = _look(path, course, order[:size], hidden)
         tally.done = size
         for drop in course.dropped:
             progress.tallies.pop(drop["model"], None)
@@ -48,26 +53,24 @@ def race(workspace: Workspace, options: RaceOptions, progress: Progress) -> dict
         return describe_race(experiment, course, order, unfinished)
 
 
-def _round_sizes(course: Course) -> list[int]:
+def _rounds_left(course: Course) -> list[int]:
     """A finished race goes over its last round again, which fills any cell that an outage left."""
     if course.finished:
         return [course.looked]
-    return [size for size in (*look_schedule(course.cases), course.cases) if size > course.looked]
+    return [size for size in round_sizes(course.cases) if size > course.looked]
 
 
-def _look(path: Path, course: Course, cases: Sequence[str]) -> Course:
-    looks, drops = look_schedule(course.cases), []
+def _look(path: Path, course: Course, cases: Sequence[str], hidden: frozenset[str]) -> Course:
+    if course.finished:
+        return course
     with write_experiment(path) as experiment:
-        if len(cases) in looks and not course.finished:
-            table = load_scores(experiment)
-            seen = np.isin(table.cases.names, cases)
-            scores = {model: table.case_scores(model, seen) for model in course.running}
-            share = share_of(course.step)
-            # As in `pick`, a baseline sets no bar for an LLM.
-            baselines = set(filter(is_baseline, scores))
-            barred = baselines if share < 1 and baselines != set(scores) else ()
-            critical = boundary(looks, len(scores))
-            drops = out_of_the_race(scores, table.cases.units, critical, share, barred)
+        table = load_scores(experiment)
+        seen = np.isin(table.cases.names, cases)
+        scores = {model: table.case_scores(model, seen) for model in course.running}
+        share = share_of(course.step)
+        # A race to a step prepares for `pick`, in which these set no bar.
+        barred = baselines_among(scores.keys() - hidden) | hidden if share < 1 else ()
+        drops = out_of_the_race(scores, table.cases.units, len(cases), course.cases, share, barred)
         recorded = [
             {
                 "model": drop.model,

@@ -13,11 +13,11 @@ from judge.rules import RULES
 from metrics.registry import check_cases, get_metric
 from runner.options import RunOptions
 from runner.plan import Matrix, case_order
+from tools.analysis.completeness import RACE_SETTING
 from tools.analysis.scores import PUBLIC
 from tools.decisions.steps import ANY_QUALITY, STEPS, share_of
 
 RACE_FORMAT = 1
-_SETTING = "race"
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Course:
         return len(self.running) == 1 or self.looked == self.cases
 
     def save(self, experiment: Experiment) -> None:
-        experiment.save_setting(_SETTING, {"format_version": RACE_FORMAT} | asdict(self))
+        experiment.save_setting(RACE_SETTING, {"format_version": RACE_FORMAT} | asdict(self))
 
 
 def set_course(workspace: Workspace, options: RaceOptions) -> tuple[Course, list[str]]:
@@ -89,7 +89,7 @@ def _earlier_course(workspace: Workspace, name: str) -> Course:
     if not path.is_file():
         return Course()
     with read_experiment(path) as experiment:
-        if stored := experiment.setting(_SETTING):
+        if stored := experiment.setting(RACE_SETTING):
             if (version := stored.pop("format_version")) > RACE_FORMAT:
                 raise BenchError(f"{path} holds a race of format {version}. Upgrade aislebench.")
             return Course(**stored)

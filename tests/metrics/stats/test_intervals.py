@@ -7,7 +7,7 @@ from scipy import stats
 from metrics.stats.bootstrap import amount_intervals, score_intervals
 from metrics.stats.intervals import Z95, student, wilson
 from metrics.stats.pairs import CaseScores, compare_all, paired_difference
-from metrics.stats.repeats import pass_all, run_means
+from metrics.stats.repeats import all_pass_chances, run_means
 from metrics.stats.shares import median_interval, rate_interval
 from metrics.stats.tiers import standings
 from metrics.stats.units import Units
@@ -111,7 +111,8 @@ def test_a_tier_is_measured_from_its_leader_and_not_along_a_chain():
 
 
 def test_pass_all_uses_each_case_as_often_as_it_was_tried():
-    chances = pass_all(np.array([3, 2, 1, 0]), np.array([3, 3, 2, 0]))
+    by_case = all_pass_chances(np.array([3, 2, 1, 0]), np.array([3, 3, 2, 0]))
+    chances = [np.nanmean(chance) for chance in by_case]
     assert chances == pytest.approx([(1 + 2 / 3 + 1 / 2) / 3, (1 + 1 / 3 + 0) / 3, (1 + 0) / 2])
 
 

@@ -47,9 +47,11 @@ def compare(
 ) -> None:
     """The paired difference from the first to the second, and the cases that flipped."""
     from tools.analysis import comparison
-    from tools.cli.render.comparison import comparison_blocks
+    from tools.cli.render.comparison import comparison_blocks, gate_passed
     from tools.cli.render.sheet import print_blocks, print_markdown
 
+    if as_json and as_markdown:
+        raise typer.BadParameter("give only one of --json and --markdown.")
     options = comparison.CompareOptions(first, second, margin, metric)
     report = comparison.compare(workspace_of(context), options)
     if as_json:
@@ -60,6 +62,8 @@ def compare(
         output.warn(warning)
     if fail_on_regression:
         comparison.enforce_gate(report, allow_mismatch)
+        if not as_json:
+            output.say(f"\n{gate_passed(report)}")
 
 
 @app.command(rich_help_panel=DECIDE)
@@ -100,12 +104,13 @@ def pick(
     workspace = workspace_of(context)
     market = current_market(workspace, experiment, cost_mode)
     report = picking.pick(market, step, read_pin(workspace).hidden, max_latency, min_cases)
-    if as_json:
-        output.print_json(report)
-    else:
-        print_blocks(pick_blocks(report))
+    # Before the report, so that its one sentence is the last thing on the screen.
     for warning in market.warnings:
         output.warn(warning)
+    if as_json:
+        output.print_json(report | {"warnings": market.warnings})
+    else:
+        print_blocks(pick_blocks(report))
 
 
 @app.command(rich_help_panel=DECIDE)
@@ -153,6 +158,7 @@ def race(
     from tools.cli.render.sheet import print_blocks
     from tools.decisions import race as racing
     from tools.decisions.race_course import RaceOptions
+    from tools.release.pin import read_pin
 
     run = RunOptions(
         experiment,
@@ -166,8 +172,9 @@ def race(
         allow_drift=allow_drift,
     )
     options = RaceOptions(run, step, tuple(name_list(judges)))
+    workspace = workspace_of(context)
     with showing_progress() as progress:
-        report = racing.race(workspace_of(context), options, progress)
+        report = racing.race(workspace, options, progress, read_pin(workspace).hidden)
     output.report(report, as_json, lambda found: print_blocks(race_blocks(found)))
     if report["unfinished"]:
         raise WorkRemains(f"{report['unfinished']}\n`bench race {experiment}` goes on from here.")

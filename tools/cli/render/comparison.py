@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from tools.cli.render.sheet import Block, Table, Unwrapped, points, with_interval
+from tools.cli.render.sheet import Block, Table, Unwrapped, judged_by, points, with_interval
 
 Row = Mapping[str, Any]
 FLIPS_SHOWN = 8
@@ -28,11 +28,18 @@ def comparison_blocks(report: Row) -> Iterator[Block]:
         yield from _flips("Passed, now fail", one["flipped"]["to_fail"])
         yield from _flips("Failed, now pass", one["flipped"]["to_pass"])
         judges = dict.fromkeys([*one["first"]["judges"], *one["second"]["judges"]])
-        yield f"Judged by {', '.join(judges)}. {_conclusion(one, first, second)}"
+        yield f"{judged_by(judges)}. {_conclusion(one, first, second, report['metric'])}"
         if (worst := one["flipped"]["to_fail"]) and worst[0]["query"]:
             experiment, model = one["second"]["experiment"], one["second"]["model"]
             command = ["bench", "trace", experiment, worst[0]["case"], "--model", model]
             yield Unwrapped(f"Next: {shlex.join(command)}")
+
+
+def gate_passed(report: Row) -> str:
+    pairs = len(report["comparisons"])
+    margin = f" by more than {report['margin'] * 100:g} points" if report["margin"] else ""
+    allowing = f", allowing for {pairs} comparisons" if pairs > 1 else ""
+    return f"The gate passes: no score is surely lower{margin}{allowing}."
 
 
 def _line(label: str, change: Row) -> Sequence[object]:
@@ -60,6 +67,8 @@ def _flips(title: str, cases: Sequence[Row]) -> Iterator[Block]:
         ]
         rest = f" (the first {FLIPS_SHOWN}; --json has all)" if len(cases) > FLIPS_SHOWN else ""
         columns = ["Case", "First", "Second", "Query"]
+        if not any(case["query"] for case in cases):
+            columns, rows = columns[:-1], [row[:-1] for row in rows]
         yield Table(f"{title}: {len(cases):,}{rest}", columns, rows, words=("Case", "Query"))
 
 
@@ -69,13 +78,16 @@ def _brief(query: str | None) -> str | None:
     return f"{query[: _QUERY_WIDTH - 3]}..."
 
 
-def _conclusion(one: Row, first: str, second: str) -> str:
+def _conclusion(one: Row, first: str, second: str, metric: str | None) -> str:
+    on = f" on {metric}" if metric else ""
     if one["difference"] is None:
         return "No case can be compared."
+    if not one["moved"]:
+        return f"{first} and {second} have the same score on every {metric or 'public'} case."
     if one["verdict"] != "unclear":
         gap = points(abs(one["difference"]["mean"]))
-        return f"{second} is {one['verdict']} than {first}, by {gap} points."
-    text = f"No clear difference between {first} and {second}."
+        return f"{second} is {one['verdict']} than {first}{on}, by {gap} points."
+    text = f"No clear difference{on} between {first} and {second}."
     if one["smallest_difference"]:
         text += f" One under {points(one['smallest_difference'])} points could have been missed."
     return text

@@ -3,7 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from tools.cli.render.sheet import Block, Table, per_thousand, points, print_blocks, with_interval
+from tools.analysis.completeness import counted
+from tools.cli.render.sheet import (
+    Block,
+    Table,
+    judged_by,
+    per_thousand,
+    points,
+    print_blocks,
+    with_interval,
+)
 
 Row = Mapping[str, Any]
 
@@ -18,17 +27,21 @@ def leaderboard(summary: Row) -> Iterator[Block]:
     title = f"{summary['experiment']}{dataset}: scores out of 100, with 95% intervals"
     columns = ["Tier", "Model", "Score", "Pass %", "Rank", "Cases", "$/1,000"]
     yield Table(title, columns, [_headline(row) for row in rows], words=("Tier", "Model"))
-    judges = ", ".join(summary["judges"]) or "an unnamed judge"
     checked = "and checked against people's labels" if summary["calibration"] else "uncalibrated"
-    yield f"Judged by {judges}, {checked}. Metrics version {summary['metrics_version']}."
+    yield (
+        f"{judged_by(summary['judges'])}, {checked}. Metrics version {summary['metrics_version']}."
+    )
     if len(rows) > 1:
-        yield f"No model in a tier is clearly behind its leader ({summary['tiers']} rule)."
+        yield (
+            f"No model in a tier is clearly behind the tier's first ({summary['tiers']} rule). "
+            "Rank is the range of places that the evidence allows."
+        )
     if any(row["baseline"] for row in rows):
         yield "A baseline/ row is a plain program with no LLM: the floor to beat."
     if any(row["underpowered"] for row in rows):
         yield "* Underpowered: under 100 cases, or an interval wider than 10 points."
     if summary["power"]:
-        yield _power(summary["power"], summary["tiers"])
+        yield from _power(summary["power"], summary["tiers"])
 
 
 def _headline(row: Row) -> Sequence[object]:
@@ -44,13 +57,22 @@ def _headline(row: Row) -> Sequence[object]:
     ]
 
 
-def _power(power: Row, tiers: str) -> str:
+def _power(power: Row, tiers: str) -> Iterator[str]:
     gap, tier_gap = points(power["smallest_difference"]), points(power["smallest_tier_gap"])
     text = f"Smallest detectable difference: {gap} points"
     if tiers == "simultaneous" and tier_gap != gap:
         text += f" for one chosen pair, {tier_gap} between tiers"
+    yield f"{text}."
     needs = [
-        f"{need['cases']:,} for a gap of {need['difference'] * 100:g}"
+        f"{need['cases']:,}"
+        + (f" in {need['groups']:,} groups" if need["groups"] else "")
+        + f" for a gap of {need['difference'] * 100:g}"
         for need in power["cases_needed"]
     ]
-    return f"{text}. Cases needed: {'; '.join(needs)}." if needs else f"{text}."
+    if needs:
+        yield f"Cases needed: {'; '.join(needs)}."
+    if needs and power["smallest_with_same_groups"]:
+        yield (
+            f"More cases in the same {counted(power['groups'], 'group')} would not get below "
+            f"about {points(power['smallest_with_same_groups'])} points."
+        )

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from tools.cli.render.sheet import Block, Table, Unwrapped, per_thousand
+from harness.errors import some
+from tools.cli.render.sheet import Block, Table, Unwrapped, judged_by, per_thousand
+from tools.decisions.steps import STEPS
 
 Row = Mapping[str, Any]
 _OBJECTIONS = {
@@ -23,7 +25,10 @@ def pick_blocks(report: Row) -> Iterator[Block]:
         # With one metric, Overall would repeat it.
         if task["best"] and (name != "overall" or len(tasks) > 2):
             yield _task(name, task, report["share"])
+    if any(report["recommended_by_step"].values()):
+        yield _steps(report)
     yield from _notes(report)
+    yield from _cautions(report)
     yield ""
     yield Unwrapped(report["advice"])
 
@@ -31,19 +36,20 @@ def pick_blocks(report: Row) -> Iterator[Block]:
 def _task(name: str, task: Row, share: float) -> Table:
     """The qualifiers, the best model, and any near miss."""
     if task["status"] == "undecided":
-        title = f"{name}: undecided; about {task['cases_to_settle']:,} cases would settle it"
+        groups = f" in {task['groups_to_settle']:,} groups" if task["groups_to_settle"] else ""
+        title = f"{name}: undecided until it has about {task['cases_to_settle']:,} cases{groups}"
         others = [row for row in task["others"] if row["why"] != "baseline"]
     else:
         bar = f"the bar is {task['bar']:.2f} out of 10" if share else "any score out of 10"
         title = f"{name}: {bar}, cheapest first"
         others = [row for row in task["others"] if _worth_showing(row, task)]
     rows = [_line(row, task) for row in (*task["qualifiers"], *others)]
-    columns = ["Model", "Score", "Band", "$/1,000", "Times", "Note"]
+    columns = ["Model", "Score", "Band", "$/1,000", "Multiple", "Note"]
     return Table(title, columns, rows, words=("Model", "Band", "Note"))
 
 
 def _worth_showing(row: Row, task: Row) -> bool:
-    clearly_out = row["why"] == "below_bar" and not row["within_noise"]
+    clearly_out = row["score"] < task["bar"] and not row["within_noise"]
     return row["model"] == task["best"] or not (clearly_out or row["why"] == "baseline")
 
 
@@ -52,6 +58,7 @@ def _line(row: Row, task: Row) -> Sequence[object]:
     notes = [
         "best" if row["model"] == task["best"] else "",
         f"no: {_OBJECTIONS[why]}" if why else "within noise" if row["within_noise"] else "",
+        "adjusted" if row["adjustment"] else "",
         _BASES.get(row["cost_basis"], ""),
     ]
     return [
@@ -64,18 +71,49 @@ def _line(row: Row, task: Row) -> Sequence[object]:
     ]
 
 
+def _steps(report: Row) -> Table:
+    models = {row["model"]: row for row in report["models"]}
+    rows = [
+        [
+            f"{step} <" if step == report["step"] else step,
+            f"{STEPS[step]:.0%}",
+            model,
+            model and f"{models[model]['score']:.2f}",
+            model and per_thousand(models[model]["cost_per_1000"]),
+        ]
+        for step, model in report["recommended_by_step"].items()
+    ]
+    columns = ["Step", "Of the best", "Model", "Score", "$/1,000"]
+    title = "The cheapest model that qualifies on every metric"
+    return Table(title, columns, rows, words=("Step", "Model"))
+
+
 def _notes(report: Row) -> Iterator[str]:
     knee = " (the knee)" if report["step"] == report["default_step"] else ""
-    judges = ", ".join(report["judges"])
-    yield f"Step: {report['step']}{knee}. Prices: {report['cost_mode']}. Judged by {judges}."
+    judges = judged_by(report["judges"])
+    yield f"Step: {report['step']}{knee}. Prices: {report['cost_mode']}. {judges}."
     savings = [f"{step} {s:.0%}" for step, s in report["savings"].items() if s is not None]
     if savings:
-        yield f"Savings against each metric's best model: {', '.join(savings)}."
+        yield f"Savings if each metric had its own cheapest qualifier: {', '.join(savings)}."
     if frontier := report["tasks"]["overall"]["frontier"]:
         yield f"Pareto frontier, cheapest first: {', '.join(row['model'] for row in frontier)}."
+
+
+def _cautions(report: Row) -> Iterator[str]:
+    rows = (row for task in report["tasks"].values() for row in task["qualifiers"] + task["others"])
+    if adjusted := sorted({row["model"] for row in rows if row["adjustment"]}):
+        yield f"Adjusted for having met easier or harder cases, or other judges: {some(adjusted)}."
     if report["cost_mode"] == "batch":
         paid = (row for row in report["models"] if row["cost_per_1000"])
         if usual := [row["model"] for row in paid if not row["has_batch_rates"]]:
             yield f"No batch rates, so priced as usual: {', '.join(usual)}."
     if report["hidden"]:
         yield f"Held or deprecated, so left out: {', '.join(report['hidden'])}."
+    if report["dropped_from_race"]:
+        yield f"Dropped from the race, so setting no bar: {some(report['dropped_from_race'])}."
+    if unpriced := [
+        name for name in report["unpriced_qualifiers"] if name != report["recommended"]
+    ]:
+        yield f"Also good enough, at an unknown cost: {some(unpriced)}."
+    if report["cheaper_not_ruled_out"]:
+        yield f"Cheaper, and more cases might qualify: {some(report['cheaper_not_ruled_out'])}."

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from tools.cli.output import dollars
-from tools.cli.render.sheet import Block, Table, Unwrapped, points, with_interval
+from tools.cli.render.sheet import Block, Table, Unwrapped, judged_by, points, with_interval
 
 Row = Mapping[str, Any]
 
@@ -31,12 +31,13 @@ def race_blocks(report: Row) -> Iterator[Block]:
         yield Table("Dropped out", columns, rows, words=("Model", "Leader"))
     yield _savings(report)
     if report["finished"]:
-        yield f"Judged by {', '.join(report['judges'])}. {_outcome(report)}"
+        yield f"{judged_by(report['judges'])}. {_outcome(report)}"
         name, step = report["experiment"], report["step"]
         if report["cells"]["saved"]:
             lift = " --no-budget" if report["budget_usd"] else ""
-            yield f"`bench run {name}{lift}` would fill in the rest of the matrix."
-        follow_up = f"aggregate {name}" if step == "best_only" else f"pick {name} --step {step}"
+            yield f"`bench run {name}{lift}` and `bench judge {name}` would fill in the rest."
+        to_pick = step != "best_only" and not report["winner"]
+        follow_up = f"pick {name} --step {step}" if to_pick else f"aggregate {name}"
         yield Unwrapped(f"Next: bench {follow_up}")
 
 

@@ -46,6 +46,11 @@ def print_markdown(blocks: Iterable[Block]) -> None:
     say("\n\n".join(parts))
 
 
+def judged_by(judges: Iterable[str]) -> str:
+    named = ", ".join(judges) or "an unnamed judge"
+    return "Scores imported from a table" if named == "imported" else f"Judged by {named}"
+
+
 def points(share: float | None, decimals: int = 1, sign: str = "") -> str | None:
     return None if share is None else f"{share * 100:{sign}z.{decimals}f}"
 

@@ -7,6 +7,7 @@ from tools.cli.render.leaderboard import Row, leaderboard
 from tools.cli.render.sheet import Block, Table, per_thousand, points, with_interval
 
 _COLUMNS_IN_A_GRID = 3
+_MOST_K_SHOWN = 6
 
 
 def summary_blocks(summary: Row, details: bool) -> Iterator[Block]:
@@ -21,7 +22,8 @@ def summary_blocks(summary: Row, details: bool) -> Iterator[Block]:
     if details:
         yield from _grids("By axis", rows, _axes)
         yield from _grids("By language", rows, lambda row: row["languages"])
-    yield _reliability(rows)
+    if any(row["success_rate"] for row in rows):
+        yield _reliability(rows)
     yield from _cost_and_latency(rows)
     yield from _repeats([row for row in rows if row["runs"]["flip_rate"] is not None])
 
@@ -104,6 +106,11 @@ def _median(figure: Row | None) -> str | None:
     return f"{median} ({low}-{high})"
 
 
+def _all_pass(row: Row) -> dict[str, Row]:
+    found = list(enumerate(row["runs"]["pass_all_intervals"], start=1))
+    return {f"k = {k}": chance for k, chance in found if k < _MOST_K_SHOWN or k == len(found)}
+
+
 def _repeats(rows: Sequence[Row]) -> Iterator[Table]:
     if not rows:
         return
@@ -113,11 +120,11 @@ def _repeats(rows: Sequence[Row]) -> Iterator[Table]:
             row["runs"]["count"],
             points(row["runs"]["sd"]),
             with_interval(row["runs"]["flip_interval"], 0),
-            " ".join(f"{chance * 100:.1f}" for chance in row["runs"]["pass_all"]),
         ]
         for row in rows
     ]
-    yield Table("Between runs", ["Model", "Runs", "SD", "Cases flip %", "Pass^1, ^2... %"], cells)
+    yield Table("Between runs", ["Model", "Runs", "SD of the score", "Cases that flip %"], cells)
+    yield from _grids("Pass^k: the chance in % that k runs of a case all pass", rows, _all_pass)
     unstable = [
         [row["model"], case["case"], " ".join(f"{score * 100:.0f}" for score in case["scores"])]
         for row in rows
