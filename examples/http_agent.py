@@ -60,6 +60,8 @@ class Handler(BaseHTTPRequestHandler):
 if __name__ == "__main__":
     lines = Path(sys.argv[1]).read_bytes().splitlines()
     CATALOG = [product | {"words": words(product["name"])} for product in map(json.loads, lines)]
+    # The default of 5 makes further connections wait a second, which would count as latency.
+    ThreadingHTTPServer.request_queue_size = 256
     server = ThreadingHTTPServer(("127.0.0.1", int(sys.argv[2])), Handler)
     print(f"http://127.0.0.1:{server.server_port}/", flush=True)
     server.serve_forever()

@@ -13,8 +13,13 @@ class Tally:
     done: int = 0
     # How many of `done` an earlier command finished. They don't count towards the speed.
     resumed: int = 0
+    # How many of `done` ended in an error.
     errors: int = 0
+    # Work that has failed and is not done, since it will be tried again.
+    to_retry: int = 0
     retries: int = 0
+    # Why the last request was retried.
+    last_fault: str = ""
     # Requests that are backing off or held by a rate limit right now.
     waiting: int = 0
     spend_usd: float = 0.0

@@ -40,6 +40,22 @@ def refuse_changes(setup: Setup, begun: Experiment) -> None:
         )
 
 
+def allowed_changes(setup: Setup, begun: Experiment) -> Iterator[str]:
+    """Changes that leave a model's answers comparable, but not its latency or cost."""
+    stored = begun.models()
+    for spec in setup.unfinished:
+        if spec.name not in stored or not has_answers(begun, spec.name):
+            continue
+        before = ModelSpec.from_json(stored[spec.name])
+        if before.endpoint != spec.endpoint:
+            yield (
+                f"{spec.name} is now at {spec.endpoint}, and its earlier answers came from "
+                f"{before.endpoint}. Its latency will mix the two."
+            )
+        if before.price != spec.price:
+            yield f"The price of {spec.name} has changed. Its earlier answers keep their cost."
+
+
 def allowed_drift(setup: Setup, begun: Experiment | None, allow: bool) -> dict[str, Any] | None:
     """Drift that is allowed for the first time, to be recorded. Other drift is GateRefused."""
     report = check_anchors(setup.dataset, setup.shop)

@@ -27,7 +27,7 @@ async def run_lanes(setup: Setup, crew: Crew) -> None:
         is_local = not setup.shop.backend.is_remote
         first = [lane for lane in crew.lanes if lane.spec.is_baseline and is_local]
         async with asyncio.TaskGroup() as background:
-            notes = background.create_task(crew.recorder.keep_notes())
+            notes = background.create_task(crew.recorder.keep_notes(crew.paid_calls_in_flight))
             await _side_by_side(first)
             await _side_by_side(lane for lane in crew.lanes if lane not in first)
             notes.cancel()

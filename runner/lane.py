@@ -13,22 +13,29 @@ from dataclasses import dataclass, field
 from harness.budget import Budget, BudgetReached, Reservation
 from harness.completion import Cell, Completion, ErrorClass, new_uid
 from harness.config.run import Backoff
+from harness.errors import some
 from harness.pricing import price_usage
 from harness.progress import Progress
-from harness.providers.faults import ModelFault, ModelStopped
+from harness.providers.faults import BadRequest, ModelFault, ModelStopped
 from harness.providers.spec import ModelSpec
 from harness.usage import Charge
 from runner.agent import Agent, Job
 from runner.breaker import Breaker
 from runner.recorder import Recorder
-from runner.sheet import OPEN, Sheet, Standing
+from runner.sheet import Sheet, Standing
 
 # Cells that start together end together, and each would then wait for the others' CPU time
 # while its clock runs. About one loop's CPU time between first starts keeps them apart.
 START_GAP_SECONDS = 0.004
-# A paused model's shortest rest, in initial backoffs, and its longest, in maximum backoffs.
-SHORTEST_REST = 32
-LONGEST_REST = 5
+# A paused model's first rest, in initial backoffs. Each fruitless round triples it.
+FIRST_REST = 32
+# How long it waits for the other models to finish, in maximum backoffs.
+LONGEST_WAIT = 5
+# The fruitless rounds that a model gets if it has answered: about seven minutes of outage.
+ROUNDS_OF_PATIENCE = 3
+# A provider may refuse a case for what is in it. More than this many means a wrong request.
+REFUSALS_ALLOWED = 2
+ANSWERS_PER_FURTHER_REFUSAL = 20
 
 
 @dataclass
@@ -44,6 +51,9 @@ class Crew:
     lanes: list["Lane"] = field(default_factory=list)
     starting: asyncio.Lock = field(default_factory=asyncio.Lock)
 
+    def paid_calls_in_flight(self) -> dict[str, int]:
+        return {lane.spec.name: lane.paid_calls_in_flight for lane in self.lanes}
+
 
 class Lane:
     def __init__(self, crew: Crew, spec: ModelSpec, agent: Agent, sheet: Sheet) -> None:
@@ -55,9 +65,11 @@ class Lane:
         self.last_outage: str | None = None
         self._crew = crew
         self._agent = agent
-        self._is_free = price_usage(spec, None) == 0
+        self._is_free = spec.is_baseline or price_usage(spec, None) == 0
         self._breaker = Breaker()
         self._failed_preflight = False
+        # What the provider said of each cell whose request it refused, by index.
+        self._refused: dict[int, str] = {}
         self._in_flight = self._most_in_flight = 0
         self._cell_ended = asyncio.Event()
         self._first_pass_ended = asyncio.Event()
@@ -73,8 +85,15 @@ class Lane:
         await self._sweep()
         if self._breaker.is_open and self.sheet.remaining:
             self._stop(f"it keeps failing: {self.last_outage}")
+        if self._refused:
+            cases = [self.sheet.case_and_run(index)[0].name for index in self._refused]
+            self._stop(f"it could not run {some(cases)}. {[*self._refused.values()][-1]}")
         if self.sheet.remaining and not self.stopped:
             self.tally.state = "out of budget" if self._is_out_of_budget else "unfinished"
+
+    @property
+    def paid_calls_in_flight(self) -> int:
+        return 0 if self._is_free else self._in_flight - self.tally.waiting
 
     async def _preflight(self) -> None:
         budget, model = self._crew.budget, self.spec.name
@@ -93,36 +112,44 @@ class Lane:
         except ModelFault as fault:
             self._failed_preflight = fault.error_class is ErrorClass.INFRA
             self._breaker.close(on_trial=self._failed_preflight)
+            if fault.error_class is ErrorClass.CONTEXT_OVERFLOW:
+                self._crew.progress.warn(
+                    f"Even the preflight overflows the context of {model}, so expect it to score 0 "
+                    f"on every case. Check its context size and output limit ({fault.message})"
+                )
         except BudgetReached:
             pass
         if not self.stopped:
             self.tally.state = ""
 
     async def _sweep(self) -> None:
-        """A paused model is tried again until a round at the very end brings no answer."""
+        """A paused model is tried again until the rounds at the very end bring no answer."""
+        fruitless = 0
         while self.sheet.remaining and not self.stopped and not self._is_out_of_budget:
-            is_the_end = await self._rest() if self._breaker.is_open else False
+            is_the_end = await self._rest(fruitless) if self._breaker.is_open else False
             answers = self._breaker.answers
             await self._try_all(Standing.UNTRIED, Standing.EMPTY_ONCE, Standing.INFRA)
-            if not self._breaker.is_open or (is_the_end and self._breaker.answers == answers):
+            fruitless = fruitless + is_the_end if self._breaker.answers == answers else 0
+            if not self._breaker.is_open or fruitless >= (ROUNDS_OF_PATIENCE if answers else 1):
                 break
         await self._try_all(Standing.EMPTY_ONCE)
 
-    async def _rest(self) -> bool:
+    async def _rest(self, fruitless: int) -> bool:
         """Wait out a pause. Returns whether every model has been through its cells."""
         self.tally.state = "paused"
-        self._crew.progress.warn(
-            f"{self.spec.name} keeps failing ({self.last_outage}). It will be tried again."
-        )
+        if not fruitless:
+            self._crew.progress.warn(
+                f"{self.spec.name} is paused and will be tried again: {self.last_outage}"
+            )
         backoff = self._crew.backoff
         never_reached = self._failed_preflight and not self._breaker.answers
         if not never_reached:
-            await asyncio.sleep(min(backoff.max, backoff.initial * SHORTEST_REST))
+            await asyncio.sleep(min(backoff.max, backoff.initial * FIRST_REST) * 3**fruitless)
         with suppress(TimeoutError):
-            async with asyncio.timeout(max(backoff.max, 60) * LONGEST_REST):
+            async with asyncio.timeout(max(backoff.max, 60) * LONGEST_WAIT):
                 for lane in self._crew.lanes:
                     await lane._first_pass_ended.wait()
-        self._breaker.close(on_trial=never_reached)
+        self._breaker.close(on_trial=never_reached or fruitless > 0)
         self.tally.state = ""
         return all(lane._first_pass_ended.is_set() for lane in self._crew.lanes)
 
@@ -136,7 +163,7 @@ class Lane:
         self._crew.budget.reconsider()
 
     def _indexes(self, standing: Standing) -> Iterable[int]:
-        found = self.sheet.indexes(standing)
+        found = (index for index in self.sheet.indexes(standing) if index not in self._refused)
         if standing is not Standing.INFRA:
             return found
         # In a fixed order, a few cases that always fail could pause the model before the others.
@@ -187,18 +214,18 @@ class Lane:
             check_budget=self._crew.budget.check if reservation else lambda: None,
         )
         answers_at_start = self._breaker.answers
-        recorder.in_flight[model] += not self._is_free
         try:
             with reservation or nullcontext():
                 completion, trace = await self._agent.answer(job)
             await recorder.finish(completion, trace)
             self._count(index, completion, answers_at_start)
+        except BadRequest as refusal:
+            self._leave_open(index, refusal.message)
         except ModelStopped as stop:
             self._stop(stop.message)
         except BudgetReached:
             pass
         finally:
-            recorder.in_flight[model] -= not self._is_free
             self._in_flight -= 1
             self._cell_ended.set()
 
@@ -214,16 +241,20 @@ class Lane:
             self._stop("it reports no usage, so --budget can't count what it spends")
 
     def _count(self, index: int, completion: Completion, answers_at_start: int) -> None:
-        before = self.sheet.standing(index)
         self.sheet.record(index, completion.error_class)
-        after = self.sheet.standing(index)
-        self.tally.done += after not in OPEN
-        self.tally.errors += (after != Standing.ANSWERED) - (before != Standing.UNTRIED)
+        self.sheet.show_on(self.tally)
         if completion.error_class is ErrorClass.INFRA:
             self.last_outage = completion.error
             self._breaker.failed(answers_at_start)
         else:
             self._breaker.answered()
+
+    def _leave_open(self, index: int, why: str) -> None:
+        """Stopping at once would let one case block the rest on every resume."""
+        self._refused[index] = why
+        earned = self.sheet.count(Standing.ANSWERED) // ANSWERS_PER_FURTHER_REFUSAL
+        if len(self._refused) > REFUSALS_ALLOWED + earned:
+            self._stop(why)
 
     def _stop(self, why: str) -> None:
         if self.stopped is None:

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from harness.budget import Budget
 from harness.errors import BenchError, GateRefused
-from harness.pricing import has_price
 from harness.progress import Progress
-from harness.store.completions import spent_by_model
+from harness.store.completions import RunSpend, run_spend, spent_by_model
 from harness.store.experiment import Experiment, read_experiment, write_experiment
 from harness.workspace import Workspace
-from runner.changes import allowed_drift, refuse_changes
+from runner.changes import allowed_changes, allowed_drift, refuse_changes
 from runner.dispatch import run_lanes
 from runner.estimate import Estimate, Estimator
 from runner.lane import Crew, Lane
@@ -34,6 +33,8 @@ def run_experiment(workspace: Workspace, options: RunOptions, progress: Progress
         for spec in setup.unfinished:
             spec.check_key()
         drift = allowed_drift(setup, begun, options.allow_drift) if setup.unfinished else None
+        for change in allowed_changes(setup, begun) if begun else ():
+            progress.warn(change)
         experiment = experiment or _created(path, stack)
         with experiment.transaction():
             setup.save(experiment)
@@ -93,7 +94,7 @@ def _fill(setup: Setup, experiment: Experiment, progress: Progress, preflight: b
             budget.expect(spec.name, estimator.one_cell(spec).cost_usd or 0.0)
     for name, sheet in setup.sheets.items():
         tally = progress.start(name, len(sheet), resumed=len(sheet) - sheet.remaining)
-        tally.errors = sum(sheet.errors().values())
+        sheet.show_on(tally)
         tally.spend_usd = spent.get(name, 0.0)
     concurrency, backoff = setup.matrix.concurrency, setup.run.backoff
     crew = Crew(Recorder(experiment), budget, progress, concurrency, backoff, preflight)
@@ -103,7 +104,7 @@ def _fill(setup: Setup, experiment: Experiment, progress: Progress, preflight: b
         raise _first_of(failures) from None
     finally:
         crew.recorder.close()
-    return _report(setup, crew, spent)
+    return _report(setup, crew)
 
 
 def _first_of(failures: BaseException) -> BaseException:
@@ -113,13 +114,14 @@ def _first_of(failures: BaseException) -> BaseException:
     return failures
 
 
-def _report(setup: Setup, crew: Crew, spent_before: dict[str, float]) -> RunReport:
+def _report(setup: Setup, crew: Crew) -> RunReport:
+    spends = run_spend(crew.recorder.experiment)
     lanes: dict[str, Lane] = {lane.spec.name: lane for lane in crew.lanes}
     models = []
     for spec in setup.specs:
         sheet, tally = setup.sheets[spec.name], crew.progress.tallies[spec.name]
         lane = lanes.get(spec.name)
-        is_known = tally.spend_usd > 0 or has_price(spec)
+        spend = spends.get(spec.name, RunSpend())
         report = ModelReport(
             model=spec.name,
             total=len(sheet),
@@ -127,12 +129,11 @@ def _report(setup: Setup, crew: Crew, spent_before: dict[str, float]) -> RunRepo
             resumed=tally.resumed,
             errors=sheet.errors(),
             retries=tally.retries,
-            spend_usd=tally.spend_usd if is_known else None,
+            spend_usd=spend.known_usd if spend.is_whole else None,
             stopped=lane.stopped if lane else None,
             last_outage=lane.last_outage if lane else None,
         )
         models.append(report)
-    tallied = {name: crew.progress.tallies[name].spend_usd for name in setup.sheets}
     return RunReport(
         experiment=crew.recorder.experiment.name,
         dataset=setup.dataset.name,
@@ -142,7 +143,8 @@ def _report(setup: Setup, crew: Crew, spent_before: dict[str, float]) -> RunRepo
         runs=max((sheet.runs for sheet in setup.sheets.values()), default=setup.matrix.runs),
         shard=setup.matrix.to_json()["shard"],
         models=tuple(models),
-        spend_usd=sum((spent_before | tallied).values()),
+        spend_usd=sum(spend.known_usd for spend in spends.values()),
+        estimated_usd=sum(spend.estimated_usd for spend in spends.values()),
         budget_usd=crew.budget.limit_usd,
         budget_reached=crew.budget.reached and any(m.done < m.total for m in models),
     )

@@ -3,11 +3,10 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
-from harness.completion import Cell
 from harness.dataset import Case
 from harness.errors import BenchError
 from harness.store.experiment import Experiment
@@ -75,12 +74,6 @@ class Matrix:
         sample = case_order(dataset)[: self.limit]
         shard = self.shard
         return [case for at, case in enumerate(sample) if shard is None or shard.holds(at)]
-
-    def cells(self, dataset: Iterable[Case]) -> Iterator[Cell]:
-        cases = self.cases(dataset)
-        for model in self.models:
-            for run in range(1, self.runs + 1):
-                yield from (Cell(model, case.name, run) for case in cases)
 
 
 def case_order(cases: Iterable[Case]) -> list[Case]:

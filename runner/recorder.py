@@ -7,7 +7,7 @@ hear of it, so a note beside the file says how many there were, and the next run
 import asyncio
 import json
 import os
-from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from harness.completion import Completion
@@ -22,8 +22,6 @@ NOTE_SECONDS = 0.1
 class Recorder:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
-        # Cells in flight, for each model that costs money.
-        self.in_flight: Counter[str] = Counter()
         self._charges: list[tuple[str, str, Charge, str | None]] = []
         self._completions: list[tuple[Completion, Trace]] = []
 
@@ -46,7 +44,7 @@ class Recorder:
         self._charges.clear()
         self._completions.clear()
 
-    async def keep_notes(self) -> None:
+    async def keep_notes(self, in_flight: Callable[[], dict[str, int]]) -> None:
         """Runs until cancelled. It also commits the charges of cells that are still going."""
         # Written over in place: replacing a file waits for the disk, with every clock running.
         with _note_path(self.experiment).open("wb", buffering=0) as note:
@@ -55,7 +53,7 @@ class Recorder:
                 await asyncio.sleep(NOTE_SECONDS)
                 if self._charges:
                     self.flush()
-                text = json.dumps(+self.in_flight).encode().ljust(len(noted))
+                text = json.dumps(in_flight()).encode().ljust(len(noted))
                 if text != noted:
                     os.pwrite(note.fileno(), noted := text, 0)
 

@@ -15,7 +15,7 @@ class ModelReport:
     # Cells by error class. INFRA, and EMPTY until it has been retried, are not done.
     errors: dict[str, int]
     retries: int
-    # Across resumes. None when the model's price is unknown.
+    # Across resumes. None when the cost of some answer is unknown.
     spend_usd: float | None
     stopped: str | None
     last_outage: str | None
@@ -34,6 +34,8 @@ class RunReport:
     models: tuple[ModelReport, ...]
     # The known spend of the whole experiment, judging aside.
     spend_usd: float
+    # The part of it that is an estimate, for requests whose usage was never reported.
+    estimated_usd: float
     budget_usd: float | None
     budget_reached: bool
 

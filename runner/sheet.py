@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from harness.completion import ErrorClass
 from harness.dataset import Case
+from harness.progress import Tally
 from harness.store.experiment import Experiment
 
 
@@ -22,7 +23,7 @@ class Standing(IntEnum):
     ANSWERED = 8
 
 
-OPEN = (Standing.UNTRIED, Standing.INFRA, Standing.EMPTY_ONCE)
+_OPEN = (Standing.UNTRIED, Standing.INFRA, Standing.EMPTY_ONCE)
 _AFTER: dict[str | None, Standing] = {kind.value: Standing[kind.name] for kind in ErrorClass} | {
     None: Standing.ANSWERED,
     ErrorClass.EMPTY.value: Standing.EMPTY_ONCE,
@@ -37,6 +38,7 @@ class Sheet:
         self._cases = cases
         self.runs = runs
         self._standings = bytearray(len(cases) * runs)
+        self._counts = [len(self) if standing is Standing.UNTRIED else 0 for standing in Standing]
 
     def __len__(self) -> int:
         return len(self._standings)
@@ -55,7 +57,10 @@ class Sheet:
         before, after = self._standings[index], _AFTER[error_class]
         if before == after == Standing.EMPTY_ONCE:
             after = Standing.EMPTY
-        self._standings[index] = max(before, after)
+        if after > before:
+            self._standings[index] = after
+            self._counts[before] -= 1
+            self._counts[after] += 1
 
     def standing(self, index: int) -> int:
         return self._standings[index]
@@ -70,11 +75,16 @@ class Sheet:
             yield index
 
     def count(self, *standings: Standing) -> int:
-        return sum(self._standings.count(standing) for standing in standings)
+        return sum(map(self._counts.__getitem__, standings))
 
     @property
     def remaining(self) -> int:
-        return self.count(*OPEN)
+        return self.count(*_OPEN)
+
+    def show_on(self, tally: Tally) -> None:
+        tally.done = len(self) - self.remaining
+        tally.errors = tally.done - self.count(Standing.ANSWERED)
+        tally.to_retry = self.count(Standing.INFRA, Standing.EMPTY_ONCE)
 
     def errors(self) -> dict[str, int]:
         counts = {kind.value: self.count(Standing[kind.name]) for kind in ErrorClass}

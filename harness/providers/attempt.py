@@ -7,6 +7,8 @@ from typing import Any
 from harness.usage import Usage
 
 _CHARACTERS_PER_TOKEN = 4
+# An event of one token takes up to 400 bytes, so this is beyond any model's output limit.
+MAX_STREAM_BYTES = 100_000_000
 
 
 @dataclass(slots=True)
@@ -18,6 +20,8 @@ class Attempt:
     last_byte_at: float | None = None
     first_text_at: float | None = None
     request_bytes: int = 0
+    response_bytes: int = 0
+    most_bytes: float = MAX_STREAM_BYTES
     # The provider answered 2xx, so it may bill the request however it ends.
     accepted: bool = False
     usage: Usage | None = None

@@ -11,7 +11,7 @@ from harness.pricing import price_usage
 from harness.progress import Tally
 from harness.providers.attempt import Attempt, current_attempt
 from harness.providers.faults import Fault, ModelFault, RateLimited, Transient
-from harness.providers.limits import Lane
+from harness.providers.limits import Share
 from harness.providers.retry import with_retries
 from harness.providers.spec import ModelSpec
 from harness.providers.types import Turn
@@ -27,10 +27,10 @@ _LONGEST_MESSAGE = 600
 
 
 class Caller:
-    def __init__(self, spec: ModelSpec, run: RunConfig, lane: Lane, explain: Explain) -> None:
+    def __init__(self, spec: ModelSpec, run: RunConfig, share: Share, explain: Explain) -> None:
         self.spec = spec
         self.run = run
-        self._lane = lane
+        self._share = share
         self._explain = explain
         # The tokens of recent requests: what a tokens-per-minute cap expects of the next.
         self._usual_tokens = 2000
@@ -65,16 +65,16 @@ class Caller:
         self, send: Send, is_retry: bool, on_charge: OnCharge | None, tally: Tally
     ) -> Turn:
         expected_tokens = self._usual_tokens
-        await self._lane.enter(expected_tokens, is_retry, tally)
+        await self._share.enter(expected_tokens, is_retry, tally)
         attempt = Attempt()
         token = current_attempt.set(attempt)
         turn = None
         try:
             turn = await self.guarded(send(attempt), self.run.timeout)
-            self._lane.served()
+            self._share.served()
         except RateLimited as refusal:
             wait = refusal.retry_after or self.run.backoff.initial
-            self._lane.refused(min(wait, self.run.backoff.max), is_retry)
+            self._share.refused(min(wait, self.run.backoff.max), is_retry)
             raise
         except ModelFault as fault:
             fault.usage = attempt.reported_usage
@@ -83,7 +83,7 @@ class Caller:
         finally:
             current_attempt.reset(token)
             charge = self._charge(attempt, failed=turn is None) if attempt.accepted else None
-            self._lane.leave(self._count_tokens(charge) - expected_tokens)
+            self._share.leave(self._count_tokens(charge) - expected_tokens)
             if charge and on_charge:
                 on_charge(charge)
         turn.usage = attempt.reported_usage

@@ -37,7 +37,7 @@ class Client:
         """One streamed answer, or ModelFault, or ModelStopped.
 
         `on_charge` hears of every request that the provider accepted, failed and cancelled ones
-        too. `tally` has its `retries` and `waiting` kept up to date, and nothing else.
+        too. Of `tally`, it keeps `retries`, `waiting` and `last_fault` up to date.
         """
         mode = self.structured_output
         body = self.adapter.body(prepared(request, mode), mode)
@@ -94,4 +94,4 @@ class Clients:
         return http
 
     def caller(self, spec: ModelSpec, explain: Explain = lambda _: None) -> Caller:
-        return Caller(spec, self._run, self._accounts[spec.account].lane(spec), explain)
+        return Caller(spec, self._run, self._accounts[spec.account].share(spec), explain)

@@ -74,7 +74,8 @@ def classify(status: int | None, body: Any, headers: Mapping[str, str] | None = 
 
     if status == 402 or _QUOTA.search(words):
         return ModelStopped(f"The quota or credit is spent. Top it up, then run again ({said})")
-    if status == 429:
+    # Groq answers 413 to a request that is over the account's tokens per minute.
+    if status == 429 or (status == 413 and "rate_limit" in words):
         return RateLimited(said, wait)
     if _BAD_OUTPUT.search(words):
         return ModelFault(ErrorClass.OTHER, said)

@@ -54,18 +54,18 @@ class Account:
     def __init__(self) -> None:
         self.requests = Pacer()
         self.tokens = Pacer()
-        self.lanes: dict[str, Lane] = {}
+        self.shares: dict[str, Share] = {}
         self.is_capped = False
 
-    def lane(self, spec: ModelSpec) -> "Lane":
-        """The model's lane. The lowest cap that any of an account's models names holds for all."""
+    def share(self, spec: ModelSpec) -> "Share":
+        """The model's share. The lowest cap that any of an account's models names holds for all."""
         self.requests.per_minute = min(self.requests.per_minute, spec.rpm or math.inf)
         self.tokens.per_minute = min(self.tokens.per_minute, spec.tpm or math.inf)
         self.is_capped |= bool(spec.rpm or spec.tpm)
-        return self.lanes.setdefault(spec.model or spec.name, Lane(self))
+        return self.shares.setdefault(spec.model or spec.name, Share(self))
 
 
-class Lane:
+class Share:
     """One model's share of an account."""
 
     def __init__(self, account: Account) -> None:
@@ -121,7 +121,7 @@ class Lane:
             self._was_served = False
             self._is_paused = True
             asyncio.get_running_loop().call_later(wait, self._resume)
-        busiest = max(self._account.lanes.values(), key=lambda lane: lane.in_flight)
+        busiest = max(self._account.shares.values(), key=lambda share: share.in_flight)
         if is_retry and self._claims and busiest.in_flight > self.in_flight:
             self._claims -= 1
             busiest._shrink(min(busiest.window, busiest.in_flight) - 1)

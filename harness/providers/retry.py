@@ -57,6 +57,7 @@ class _Policy:
 
     def is_spent(self, state: RetryCallState) -> bool:
         fault = _fault(state)
+        self._tally.last_fault = fault.message
         self._failures[type(fault)] += 1
         too_long = (fault.retry_after or 0) > _LONGEST_WAIT_SECONDS
         return too_long or self._failures[type(fault)] >= fault.attempts

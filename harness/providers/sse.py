@@ -10,7 +10,7 @@ from collections.abc import Callable
 import httpx2
 
 from harness.providers.error_table import classify
-from harness.providers.faults import Fault, ModelStopped
+from harness.providers.faults import Fault, ModelStopped, Transient
 from harness.providers.types import Json
 
 
@@ -24,6 +24,8 @@ async def read_events(response: httpx2.Response, on_event: Callable[[Json], None
             _deliver(events, on_event)
         if unfinished.startswith(b"{"):
             raise _not_a_stream(json.loads(unfinished))
+        if unfinished.rstrip().endswith(b"</html>"):
+            raise Transient("the answer is a web page, so `base_url` may be wrong")
         _deliver([unfinished], on_event)
     finally:
         await response.aclose()

@@ -4,6 +4,7 @@ The SDKs accept any httpx2 client. This one sends through aiohttp, which takes h
 stream, and it is the one place that sees a request leave and its first body byte arrive.
 """
 
+import math
 from collections.abc import AsyncIterator
 from functools import lru_cache
 from time import perf_counter
@@ -13,7 +14,9 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 import httpx2
 
+from harness.completion import ErrorClass
 from harness.providers.attempt import Attempt, current_attempt
+from harness.providers.faults import ModelFault
 from harness.providers.registry import LOOPBACK
 from harness.providers.spec import ModelSpec
 
@@ -83,7 +86,8 @@ class _Transport(httpx2.AsyncBaseTransport):
         headers.pop("transfer-encoding", None)
         body = await request.aread()
         session = self._session or self._open_session()
-        attempt = current_attempt.get() or Attempt()
+        # With no attempt, this is a batch job or a look-up, whose answer may be any size.
+        attempt = current_attempt.get() or Attempt(most_bytes=math.inf)
         attempt.request_bytes = len(body)
         attempt.sent_at = perf_counter()
         try:
@@ -136,6 +140,10 @@ class _Body(httpx2.AsyncByteStream):
                 attempt.last_byte_at = perf_counter()
                 if attempt.first_byte_at is None:
                     attempt.first_byte_at = attempt.last_byte_at
+                attempt.response_bytes += len(chunk)
+                if attempt.response_bytes > attempt.most_bytes:
+                    too_long = f"the answer ran past {attempt.most_bytes / 1e6:g} MB"
+                    raise ModelFault(ErrorClass.OTHER, too_long)
                 yield chunk
         except (aiohttp.ClientError, OSError) as error:
             raise httpx2.ReadError("the connection was cut in mid-answer") from error

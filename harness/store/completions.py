@@ -3,7 +3,7 @@
 import json
 from dataclasses import fields
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from harness.completion import Completion
 from harness.product import Product
@@ -41,7 +41,7 @@ def add_completion(experiment: Experiment, completion: Completion, trace: Trace 
 def add_charge(
     experiment: Experiment, stage: str, model: str, charge: Charge, completion_uid: str | None
 ) -> None:
-    """`stage` is "preflight", "run" or "judge", and `model` is the one that was paid."""
+    """`stage` is "preflight", "run", "lost" or "judge", and `model` is the one that was paid."""
     row = {
         "stage": stage,
         "model": model,
@@ -64,6 +64,25 @@ def spent_by_model(experiment: Experiment, *, judging: bool) -> dict[str, float]
         [judging],
     )
     return {row[0]: row[1] for row in found}
+
+
+class RunSpend(NamedTuple):
+    """What one contestant has cost."""
+
+    known_usd: float = 0.0
+    # The part of that for which the provider reported no usage.
+    estimated_usd: float = 0.0
+    # False when some answer's cost is unknown. A failed request may report nothing.
+    is_whole: bool = True
+
+
+def run_spend(experiment: Experiment) -> dict[str, RunSpend]:
+    found = experiment.rows(
+        """SELECT model, total(cost_usd), total(cost_usd * estimated),
+            min(cost_usd IS NOT NULL OR failed) AND count(cost_usd)
+        FROM charges WHERE stage != 'judge' GROUP BY model"""
+    )
+    return {model: RunSpend(usd, guessed, bool(whole)) for model, usd, guessed, whole in found}
 
 
 def stored_usage(row: Any) -> Usage | None:

@@ -66,7 +66,3 @@ class RemoteAgent:
             return await asyncio.to_thread(self._traces.build, report)
         except SearchUnavailable as outage:
             raise Transient(str(outage)) from None
-
-
-def remote_agent(spec: ModelSpec, clients: Clients, shop: Shop) -> RemoteAgent:
-    return RemoteAgent(spec, clients, shop)

@@ -1,6 +1,5 @@
 """`provider: http`: one JSON request and one JSON answer per case."""
 
-import json
 from typing import Annotated, Any, Literal, Self
 
 import httpx2
@@ -17,6 +16,7 @@ from harness.validation import Strict, validated
 from runner.remote.report import Report, ReportedCall, raise_for_status
 
 CONTRACT_VERSION = 1
+MAX_ANSWER_BYTES = 10_000_000
 
 _Count = Annotated[int, Field(ge=0, lt=2**40)]
 
@@ -70,12 +70,18 @@ class _Failure(Strict):
 
 class _Answer(Strict):
     format_version: Literal[1] = 1
-    reply: str | None
+    reply: str | None = None
     tool_calls: list[_Call] = Field(default_factory=list)
     usage: _Usage | None = None
     cost_usd: float | None = Field(default=None, ge=0)
     model: str | None = None
     error: _Failure | None = None
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not self.model_fields_set & {"reply", "error"}:
+            raise ValueError("it needs 'reply', even a null one, or 'error'")
+        return self
 
 
 class HttpAgent:
@@ -94,11 +100,12 @@ class HttpAgent:
             "model": self._spec.model or None,
             "params": self._spec.params,
         }
+        attempt.most_bytes = MAX_ANSWER_BYTES
         response = await self._http.post(
             self._spec.url, content=json_bytes(question), headers=self._headers
         )
         await raise_for_status(response)
-        answer = _read(json.loads(response.content))
+        answer = _read(response)
         attempt.resolved_model = answer.model
         attempt.reported_cost_usd = answer.cost_usd
         if used := answer.usage:
@@ -111,8 +118,12 @@ class HttpAgent:
         return Report([answer.reply] if answer.reply else [], calls)
 
 
-def _read(answer: Any) -> _Answer:
+def _read(response: httpx2.Response) -> _Answer:
     """A broken contract stops the agent, since scoring it 0 would blame the model behind it."""
+    try:
+        answer = response.json()
+    except (ValueError, RecursionError):
+        raise ModelStopped(f"The agent's answer is not JSON: {response.text[:200]!r}") from None
     version = answer.get("format_version") if isinstance(answer, dict) else None
     if isinstance(version, int) and version > CONTRACT_VERSION:
         raise ModelStopped(

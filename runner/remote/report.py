@@ -9,6 +9,7 @@ import httpx2
 
 from harness.providers.attempt import Attempt
 from harness.providers.error_table import classify
+from harness.providers.faults import BadRequest, NotFound
 
 
 @dataclass
@@ -34,9 +35,17 @@ class AgentApi(Protocol):
 
 
 async def raise_for_status(response: httpx2.Response) -> None:
-    if not response.is_success:
-        await response.aread()
-        body = response.text
-        with suppress(ValueError):
-            body = response.json()
-        raise classify(response.status_code, body, response.headers)
+    """As for a model, but with advice that fits an agent."""
+    if response.is_success:
+        return
+    await response.aread()
+    body = response.text
+    with suppress(ValueError):
+        body = response.json()
+    fault = classify(response.status_code, body, response.headers)
+    said = f"HTTP {response.status_code}: {response.text}"
+    if isinstance(fault, NotFound):
+        raise NotFound(f"No agent answers there. Check `base_url` and `model` ({said})")
+    if isinstance(fault, BadRequest):
+        raise BadRequest(f"The agent refused the request ({said})")
+    raise fault

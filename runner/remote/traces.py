@@ -27,10 +27,10 @@ class TraceBuilder:
         records = [record for call in report.calls for record in call.records or ()]
         known = self._shop.backend.get({record["id"] for record in records}) if records else {}
         self._ids_match |= bool(known)
-        unnamed = sorted({record["id"] for record in records if not record.get("name")})
-        if not self._ids_match and len(unnamed) >= _ENOUGH_TO_TELL:
+        bare = sorted({record["id"] for record in records if not _can_be_scored(record)})
+        if not self._ids_match and len(bare) >= _ENOUGH_TO_TELL:
             raise ModelStopped(
-                f"None of the agent's record ids, such as '{unnamed[0][:60]}', is in the catalog "
+                f"None of the agent's record ids, such as '{bare[0][:60]}', is in the catalog "
                 f"of app '{self._shop.name}'. Have it report the catalog's ids."
             )
         return Trace(tuple(report.texts), tuple(self._call(call, known) for call in report.calls))
@@ -45,6 +45,11 @@ class TraceBuilder:
             arguments["tool"] = call.name
         hits = tuple(_product(record, known.get(record["id"])) for record in call.records)
         return ToolCall(SEARCH_TOOL, arguments, call.turn, hits=hits, total=call.total)
+
+
+def _can_be_scored(record: Mapping[str, Any]) -> bool:
+    """Without the catalog, a name alone would fail every check of brand, category and price."""
+    return bool(record.get("name")) and any(map(record.get, ("brand", "categories", "price")))
 
 
 def _product(record: Mapping[str, Any], in_catalog: Product | None) -> Product:

@@ -185,6 +185,69 @@ def test_compatible_vendors_count_in_their_own_ways(server, reported, expected):
     assert complete(server.entry()).usage == expected
 
 
+def test_llama_cpp_counts_cache_reads_among_its_timings(server):
+    counts = {"usage": {"prompt_tokens": 100, "completion_tokens": 5}, "timings": {"cache_n": 80}}
+    server.queue(Raw([chunk({"content": "Hi"}, "stop", **counts)]))
+    assert complete(server.entry()).usage == Usage(100, 80, output_tokens=5)
+
+
+def test_openai_cache_writes_are_part_of_the_input(server):
+    lives = {"ttl_30m_tokens": 20, "ttl_12h_tokens": 10}
+    cache = {"cached_tokens": 50, "cache_write_tokens": 30, "cache_write_tokens_details": lives}
+    usage = {"input_tokens": 100, "input_tokens_details": cache, "output_tokens": 5}
+    server.queue(Raw([{"type": "response.completed", "response": {"usage": usage}}]))
+    assert complete(server.entry("openai")).usage == Usage(100, 50, 30, 10, 5)
+
+
+def test_gemini_adds_the_tokens_that_it_counts_apart(server):
+    counts = {"promptTokenCount": 90, "toolUsePromptTokenCount": 10}
+    counts |= {"candidatesTokenCount": 5, "thoughtsTokenCount": 20}
+    server.queue(Raw([{"candidates": [{"finishReason": "STOP"}], "usageMetadata": counts}]))
+    expected = Usage(100, output_tokens=25, reasoning_tokens=20)
+    assert complete(server.entry("google")).usage == expected
+
+
+def test_anthropic_blocks_go_back_unchanged_and_the_last_count_stands(server):
+    blocks = [
+        {"type": "redacted_thinking", "data": "sealed"},
+        {"type": "thinking", "thinking": "", "signature": "sealed"},
+        {"type": "tool_use", "id": "a", "name": "search_index", "input": {}},
+    ]
+    # Ollama opens with an estimate of the input.
+    opening = {"usage": {"input_tokens": 7, "output_tokens": 0}}
+    totals = {"input_tokens": 90, "output_tokens": 5}
+    events = [
+        {"type": "message_start", "message": opening},
+        *(
+            {"type": "content_block_start", "index": index, "content_block": block}
+            for index, block in enumerate(blocks)
+        ),
+        {"type": "message_delta", "delta": {"stop_reason": "tool_use"}, "usage": totals},
+        {"type": "message_stop"},
+    ]
+    server.queue(Raw(events))
+    assert two_turns(server.entry("anthropic")).usage == Usage(90, output_tokens=5)
+    assert server.requests[1].body["messages"][1]["content"] == blocks
+
+
+def test_responses_items_go_back_with_every_field(server):
+    items = [
+        {"type": "message", "phase": "commentary", "content": [{"text": "Looking."}]},
+        {"type": "function_call", "call_id": "a", "name": "search_index", "arguments": "{}"},
+    ]
+    done = [{"type": "response.output_item.done", "item": item} for item in items]
+    server.queue(Raw([*done, {"type": "response.completed", "response": {}}]))
+    two_turns(server.entry("openai"))
+    assert server.requests[1].body["input"][1:3] == items
+
+
+def test_deepseek_gets_its_reasoning_key_back_even_when_empty(server):
+    call = {"index": 0, "id": "a", "function": {"name": "search_index", "arguments": "{}"}}
+    server.queue(Raw([chunk({"reasoning_content": "", "tool_calls": [call]}, "tool_calls")]))
+    two_turns(server.entry())
+    assert server.requests[1].body["messages"][2]["reasoning_content"] == ""
+
+
 def test_calls_that_share_an_index_are_told_apart_by_id(server):
     def call(call_id, query):
         function = {"name": "search_index", "arguments": json.dumps({"query": query})}

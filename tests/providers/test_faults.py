@@ -120,6 +120,27 @@ def test_a_failed_response_is_read_from_its_terminal_event(server):
     assert (raised.value.error_class, len(server.requests)) == (ErrorClass.FILTERED, 2)
 
 
+@pytest.mark.parametrize(
+    ("stop", "words"),
+    [("MISSING_THOUGHT_SIGNATURE", "request was refused"), ("PUP_LIMITED_DISABLED", "suspended")],
+)
+def test_gemini_endings_that_are_not_the_models_doing_stop_it(server, stop, words):
+    server.queue(Answer("So", stop=stop))
+    with pytest.raises(ModelStopped, match=words):
+        complete(server.entry("google"))
+
+
+def test_a_provider_can_ask_for_a_retry_of_any_status(server):
+    server.queue(Raw({"error": "Try again"}, 400, {"x-should-retry": "true"}))
+    assert complete(server.entry("anthropic")).text == "Hello."
+
+
+def test_a_web_page_in_place_of_a_stream_points_at_the_address(server):
+    server.script = lambda seen: Raw(b"<!doctype html>\n\n<html><body>Chat</body></html>\n")
+    with pytest.raises(ModelFault, match="a web page, so `base_url` may be wrong"):
+        complete(server.entry())
+
+
 def test_a_cut_stream_is_charged_the_input_that_it_opened_with(server):
     server.queue(Failure("cut"))
     charges = []
@@ -195,6 +216,7 @@ def test_waits_come_in_milliseconds_and_as_dates():
         (400, {"message": "This model's maximum context length is 4096"}, "CONTEXT_OVERFLOW"),
         (400, {"type": "exceed_context_size_error"}, "CONTEXT_OVERFLOW"),
         (413, {"message": "Too large"}, "CONTEXT_OVERFLOW"),
+        (413, {"message": "Request too large (TPM)", "code": "rate_limit_exceeded"}, RateLimited),
         (403, {"metadata": {"flagged_input": "..."}}, "FILTERED"),
         (500, {"message": "error parsing tool call: raw='{'"}, "OTHER"),
         (408, {}, Transient),

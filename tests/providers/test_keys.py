@@ -57,6 +57,14 @@ def test_a_vendor_gets_its_own_settings_and_no_others(
     assert {name: os.environ[name] for name in VARIABLES} == VARIABLES
 
 
+def test_an_anthropic_token_goes_as_a_bearer_token(server, monkeypatch):
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    monkeypatch.setenv("ANTHROPIC_AUTH_TOKEN", "dummy-token")
+    complete(server.entry("anthropic", api_key_env=None))
+    headers = server.requests[0].headers
+    assert (headers["authorization"], headers.get("x-api-key")) == ("Bearer dummy-token", None)
+
+
 def test_an_entry_sends_the_key_that_it_names_and_nothing_else(server, protocol):
     complete(server.entry(protocol, api_key_env="MY_KEY"))
     assert secrets_sent(server) == {"own-key"}

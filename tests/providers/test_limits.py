@@ -1,4 +1,4 @@
-"""Limits, on a simulated clock: the real callers and lanes, against a provider made of sleeps."""
+"""Limits, on a simulated clock: the real callers, against a provider made of sleeps."""
 
 import asyncio
 import random
@@ -161,7 +161,7 @@ def test_a_cancelled_wait_gives_its_place_back(server):
         was_waiting = tally.waiting
         waiter.cancel()
         await asyncio.wait([waiter])
-        return was_waiting, tally.waiting, client.caller._lane.in_flight
+        return was_waiting, tally.waiting, client.caller._share.in_flight
 
     assert with_clients(cancel_one) == (1, 0, 0)
 

@@ -101,7 +101,7 @@ def test_an_unknown_price_is_null_and_the_report_says_so(lab):
     lab.models["a"] = lab.server.entry()
     lab.configure()
     turns(lab, Answer("Hi.", usage=Usage(50, 20, 0, 0, 9, 4)))
-    assert "not counting a (no known price)" in lab.run().out
+    assert "plus the unknown cost of a" in lab.run().out
     [row] = lab.rows()
     assert (row["cached_input_tokens"], row["reasoning_tokens"], row["cost_usd"]) == (20, 4, None)
 

@@ -7,6 +7,7 @@ from harness.progress import Progress
 from harness.search.base import SearchUnavailable
 from harness.search.embedded import EmbeddedSearch
 from runner.breaker import FAILURES_TO_OPEN
+from runner.lane import REFUSALS_ALLOWED
 from runner.matrix_runner import run_experiment
 from runner.options import RunOptions
 from tests.support.llm_server import Answer, Failure, default_script
@@ -33,6 +34,25 @@ def test_a_quota_that_runs_out_leaves_cells_open_for_the_next_run(lab):
     lab.script(default_script)
     lab.resume()
     assert classes(lab) == {None: 6}
+
+
+def test_a_case_that_is_refused_stays_open_and_does_not_block_the_rest(lab):
+    lab.script(lambda seen: Failure("bad_request") if seen.query == lab.asked()[0] else None)
+    message = lab.run("--concurrency", 1, code=3).err
+    assert (classes(lab), len(lab.asked())) == ({None: 5}, 6)
+    assert "could not run c00" in message
+    assert "Unsupported parameter" in message
+
+
+def test_a_request_that_is_wrong_from_the_second_turn_on_stops_the_model(lab):
+    lab.script(lambda seen: Failure("bad_request") if seen.turn == 2 else None)
+    assert "a stopped: The request was refused" in lab.run("--concurrency", 1, code=3).err
+    assert (lab.rows(), len(lab.asked())) == ([], REFUSALS_ALLOWED + 1)
+
+
+def test_a_preflight_that_overflows_is_a_warning(lab):
+    lab.server.script = lambda seen: Failure("overflow")
+    assert "Even the preflight overflows" in lab.run("--limit", 1).err
 
 
 def test_the_sweep_mends_an_outage_in_the_same_run(lab):
@@ -97,6 +117,25 @@ def test_a_paused_model_that_comes_back_finishes_in_the_same_run(lab):
     lab.script(lambda seen: Failure("overloaded") if len(lab.asked()) <= outage else None)
     assert "will be tried again" in lab.run("--concurrency", 1).err
     assert classes(lab) == {None: 12}
+
+
+@pytest.mark.parametrize(("failed_cells", "code"), [(17, 0), (18, 3)])
+def test_a_model_that_was_answering_gets_three_rounds_to_come_back(lab, failed_cells, code):
+    lab.stock(20)
+    outage = range(2, 2 + 5 * failed_cells)
+    lab.script(lambda seen: Failure("overloaded") if len(lab.asked()) in outage else None)
+    lab.run("--concurrency", 1, code=code)
+    assert classes(lab)[None] == (1 if code else 20)
+
+
+def test_the_tally_keeps_errors_that_are_final_apart_from_those_to_try_again(lab):
+    replies = {"lamp": Failure("server_error"), "blender": Failure("overflow")}
+    lab.script(lambda seen: replies.get(seen.query))
+    progress = Progress()
+    run_experiment(lab.workspace, RunOptions("main", "cases", ["a"]), progress)
+    tally = progress.tallies["a"]
+    assert (tally.done, tally.errors, tally.to_retry, tally.retries) == (5, 1, 1, 8)
+    assert tally.last_fault == "HTTP 500: The server had an error."
 
 
 def test_a_model_that_hangs_holds_up_no_other(lab):

@@ -3,6 +3,7 @@ from collections import Counter
 import pytest
 
 from harness.usage import Usage
+from tests.support import runs
 from tests.support.llm_server import Answer, Failure, Raw, default_script
 
 
@@ -65,6 +66,31 @@ def test_an_agent_that_reports_no_usage_cannot_run_under_a_budget(lab):
     lab.server.script = lambda seen: Raw({"reply": "Hello."})
     assert "reports no usage" in lab.run("--budget", 5, models="own", code=3).err
     assert len(lab.server.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("price", "reported", "spend"), [(None, {"cost_usd": 0}, 0), (runs.PRICE, {}, None)]
+)
+def test_an_agents_spend_is_known_by_its_answers_and_not_by_its_price(lab, price, reported, spend):
+    lab.models["own"] = {"provider": "http", "base_url": f"{lab.server.url}/agent", "price": price}
+    lab.configure()
+    lab.server.script = lambda seen: Raw({"reply": "Hello.", **reported})
+    assert lab.run("--json", models="own").json["models"][0]["spend_usd"] == spend
+
+
+def test_the_report_says_how_much_of_the_spend_is_an_estimate(lab):
+    lab.server.queue(Failure("cut"))
+    report = lab.run("--json").json
+    assert report["estimated_usd"] == pytest.approx(report["spend_usd"] - 0.13)
+    assert report["estimated_usd"] > 0
+    assert "is an estimate" in lab.resume().out
+
+
+def test_a_priced_baseline_does_not_wait_for_the_models_share_of_a_budget(lab):
+    lab.models["baseline/keyword"] = {"provider": "baseline", "price": runs.PRICE}
+    lab.configure()
+    report = lab.run("--budget", 0.02, "--json", models="a,baseline/keyword", code=3).json
+    assert report["models"][1]["done"] == 6
 
 
 def test_a_dry_run_calls_and_writes_nothing_and_says_what_it_rests_on(lab):

@@ -11,7 +11,8 @@ from harness.providers.faults import ModelFault, ModelStopped
 from harness.search.shop import open_shop
 from harness.trace import Displayed
 from harness.usage import Usage
-from runner.remote.agents import remote_agent
+from runner.remote.agents import RemoteAgent
+from runner.remote.http_agent import MAX_ANSWER_BYTES
 from tests.support.llm_server import Failure, LLMServer, Raw
 from tests.support.model_calls import PRICE, spec_of, with_clients
 
@@ -49,7 +50,7 @@ def ask(workspace, monkeypatch):
     configure(workspace)
     with open_shop(workspace, "shop") as shop:
         yield lambda entry, **more: with_clients(
-            lambda clients: remote_agent(spec_of(entry), clients, shop).answer("a kettle", **more)
+            lambda clients: RemoteAgent(spec_of(entry), clients, shop).answer("a kettle", **more)
         )
 
 
@@ -128,6 +129,9 @@ def test_cost_is_the_agents_own_figure_or_unknown(server, http, ask):
         ({"reply": "", "tool_calls": [{"name": "search_index"}]}, "a search needs 'records'"),
         (searched({"sku": "1"}), "records: each must be an id"),
         (searched("a", "b", "c"), "None of the agent's record ids, such as 'a'"),
+        (searched(*({"id": each, "name": "Urn"} for each in "abc")), "None of the agent's"),
+        ({}, "needs 'reply'"),
+        (b"<html>Sign in</html>", "not JSON: '<html>Sign in"),
     ],
 )
 def test_a_broken_contract_stops_the_agent_and_names_the_key(server, http, ask, answer, words):
@@ -137,10 +141,25 @@ def test_a_broken_contract_stops_the_agent_and_names_the_key(server, http, ask, 
 
 
 def test_an_agent_can_report_its_own_failure(server, http, ask):
-    server.queue(Raw({"reply": None, "error": {"kind": "TOOL_LOOP", "message": "Gave up."}}))
+    server.queue(Raw({"error": {"kind": "TOOL_LOOP", "message": "Gave up."}}))
     with pytest.raises(ModelFault, match="Gave up") as raised:
         ask(http)
     assert raised.value.error_class == ErrorClass.TOOL_LOOP
+
+
+@pytest.mark.parametrize(
+    ("status", "words"), [(404, "No agent answers there"), (422, r"agent refused.*Why not")]
+)
+def test_an_agents_refusal_is_explained_in_an_agents_terms(server, http, ask, status, words):
+    server.queue(Raw({"detail": "Why not"}, status))
+    with pytest.raises(ModelStopped, match=words):
+        ask(http)
+
+
+def test_an_answer_past_the_limit_is_a_fault_of_its_case(server, http, ask):
+    server.queue(Raw(b" " * (MAX_ANSWER_BYTES + 1)))
+    with pytest.raises(ModelFault, match="ran past 10 MB"):
+        ask(http)
 
 
 def tool(call_id, name, given, output=None):

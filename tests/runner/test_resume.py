@@ -6,7 +6,7 @@ from harness.product import Product
 from harness.snapshot import anchor_of
 from harness.store.experiment import read_experiment, write_experiment
 from tests.support import runs
-from tests.support.llm_server import Failure
+from tests.support.llm_server import Failure, LLMServer
 
 
 def setting(lab, key):
@@ -90,8 +90,17 @@ def test_line_order_prices_and_timeouts_may_change(lab):
     runs.write_lines(lab.workspace.dataset_path("cases"), reversed(list(runs.cases(6))))
     lab.models["a"]["price"] = {"input": 1, "output": 1}
     lab.configure(timeout=30)
-    lab.resume("--limit", 2)
-    assert len(lab.rows()) == 2
+    assert "price of a has changed" in lab.resume("--limit", 2).err
+    assert sorted(row["cost_usd"] for row in lab.rows()) == pytest.approx([0.0022, 0.02])
+
+
+def test_a_new_address_is_allowed_with_a_warning(lab):
+    lab.run("--limit", 1)
+    with LLMServer() as moved:
+        lab.models["a"] = moved.entry(model="a", price=runs.PRICE)
+        lab.configure()
+        assert "latency will mix the two" in lab.resume("--limit", 2).err
+        assert not lab.resume("--limit", 3).err
 
 
 def test_a_prompt_from_the_flag_is_kept_on_resume(lab):

@@ -17,13 +17,21 @@ from harness.store.experiment import (
 from harness.store.schema import columns_of
 from harness.workspace import Workspace
 from runner.plan import Matrix
+from runner.sheet import Sheet
 
 # Each copied table, and the column by which a row is known to be there already.
 _IDENTITY = {"cases": "name", "contents": "digest", "traces": "completion_uid"} | dict.fromkeys(
     ("completions", "charges", "judgments", "verdicts", "scores", "labels", "events"), "uid"
 )
 # A panel's corrections were learned on one fragment, so `judge` works its scores out again.
-_ONLY_IF = {"scores": "by_judge IS NULL", "events": "kind IN ('drift_allowed', 'imported')"}
+_ONLY_IF = {
+    "scores": "by_judge IS NULL",
+    "events": "kind IN ('drift_allowed', 'imported', 'model_stopped')",
+}
+# One file repeats a cell only after an outage or an empty reply.
+_ANSWERED_TWICE = """SELECT count(*) FROM (
+    SELECT 1 FROM completions WHERE coalesce(error_class, '') NOT IN ('INFRA', 'EMPTY')
+    GROUP BY model, case_name, run HAVING count(*) > 1)"""
 _SHARED_SETTINGS = (
     *("dataset", "dataset_meta", "shop", "agent", "prompt_from_flag"),
     *("panel", "judge_models"),
@@ -51,17 +59,18 @@ def merge(workspace: Workspace, name: str, given: Sequence[str]) -> dict[str, An
         matrix = _joined([fragment.matrix for fragment in fragments])
         for source in sources:
             _copy(source, merged, matrix)
-        wanted = set(matrix.cells(merged.cases().values()))
-        finished = merged.rows(
-            "SELECT model, case_name, run FROM completions WHERE error_class IS NOT 'INFRA'"
-        )
+        cases = matrix.cases(merged.cases().values())
+        sheets = [Sheet(model, cases, matrix.runs) for model in matrix.models]
+        for sheet in sheets:
+            sheet.load(merged)
         return {
             "experiment": name,
             "fragments": [str(source.path) for source in sources],
             "models": list(matrix.models),
             "added": merged.value("SELECT count(*) FROM completions") - before,
-            "cells": len(wanted),
-            "open_cells": len(wanted.difference(map(tuple, finished))),
+            "cells": sum(map(len, sheets)),
+            "open_cells": sum(sheet.remaining for sheet in sheets),
+            "cells_answered_twice": merged.value(_ANSWERED_TWICE),
         }
 
 

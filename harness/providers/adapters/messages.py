@@ -1,5 +1,7 @@
 """Anthropic's Messages API."""
 
+import os
+
 import anthropic
 import httpx2
 
@@ -43,9 +45,11 @@ class MessagesAdapter:
         self.spec = spec
         self._url = f"{spec.url}/v1/messages"
         key = key_of(spec)
+        is_token = key == os.environ.get("ANTHROPIC_AUTH_TOKEN", "").strip()
         with sdk_environment(spec, "ANTHROPIC_"):
             self.sdk = anthropic.AsyncAnthropic(
-                api_key=key,
+                api_key=None if is_token else key,
+                auth_token=key if is_token else None,
                 base_url=spec.url,
                 http_client=http,
                 max_retries=0,

@@ -3,6 +3,7 @@
 import json
 import re
 
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 _PIECE = re.compile(r"\s*\S+|\s+")
 
 
@@ -30,4 +31,5 @@ def sse(event, named=False):
     if isinstance(event, bytes):
         return event
     name = f"event: {event['type']}\n" if named else ""
-    return f"{name}data: {json.dumps(event)}\n\n".encode()
+    # Raw UTF-8, as real servers send it. Only half a surrogate pair is escaped.
+    return f"{name}data: {_encode(event)}\n\n".encode(errors="backslashreplace")

@@ -33,6 +33,12 @@ def test_shards_join_into_what_one_run_gives_and_merging_again_adds_nothing(benc
     assert len(rows(workspace, "SELECT * FROM completions")) == 24
 
 
+def test_fragments_that_overlap_are_reported(bench, run):
+    run("a", BOTH, "--limit", 2)
+    run("b", "baseline/keyword", "--limit", 2)
+    assert "overlap in 2 of the cells" in bench("merge", "main", "a", "b").err
+
+
 def test_judged_model_subsets_keep_their_scores(bench, run):
     for name, models in {"a": "baseline/keyword", "b": "baseline/filters", "whole": BOTH}.items():
         run(name, models)

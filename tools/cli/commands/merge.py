@@ -29,6 +29,12 @@ def _render(merged: dict[str, Any]) -> None:
         f"Added {merged['added']:,} completions to {name}, which now has "
         f"{cells - merged['open_cells']:,} of its {cells:,} cells."
     )
+    if twice := merged["cells_answered_twice"]:
+        warn(
+            f"The fragments overlap in {twice:,} of the cells. The answer merged last counts, and "
+            "the cost of both. For repeats, use --runs."
+        )
     if merged["open_cells"]:
-        warn(f"Cells are still open. Merge the other fragments, or fill them: bench run {name}")
-    say(f"Next: bench judge {name}")
+        say(f"Next: merge the other fragments, or fill the open cells with: bench run {name}")
+    else:
+        say(f"Next: bench judge {name}")
