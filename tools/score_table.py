@@ -1,6 +1,7 @@
 """Reading and checking another harness's table of per-case scores."""
 
 import sys
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -84,7 +85,7 @@ def read_scores(path: Path, scale: Scale, skip_invalid: bool) -> ScoreSheet:
             "one: a table of scores needs `model`, `case` and `score`."
         )
     rows = [
-        _Texts(row.number, *[sys.intern(row.text(column)) for column in columns.values()])
+        _Texts(row.number, *[_canonical(row.text(column)) for column in columns.values()])
         for row in table.rows()
     ]
     sheet = ScoreSheet(table, {key: column for key, column in columns.items() if column})
@@ -93,8 +94,13 @@ def read_scores(path: Path, scale: Scale, skip_invalid: bool) -> ScoreSheet:
     _check_size(sheet)
     _check_spellings(sheet)
     _check_repeats(sheet)
+    _check_blank_metrics(sheet, rows)
     _number_runs_from_one(sheet)
     return sheet
+
+
+def _canonical(text: str) -> str:
+    return sys.intern(unicodedata.normalize("NFC", text))
 
 
 def _entries(sheet: ScoreSheet, rows: list[_Texts], scale: Scale) -> Iterator[Entry]:
@@ -152,10 +158,11 @@ def _check_scores(sheet: ScoreSheet, skip_invalid: bool) -> None:
         also = f" More bad scores: {sheet.table.unit} {_rows(more)}." if more else ""
         judges = [*dict.fromkeys(entry.judge for entry in invalid if entry.judge)]
         whose = f" Given by: {some(judges, 10)}." if judges else ""
+        outside = " is outside " in str(first.problem)
+        fix = "Give the table's range with --scale, such as 0-100" if outside else "Correct it"
         raise sheet.refusal(
             first.row,
-            f"{first.problem}.{also}{whose} Give the table's range with "
-            "--scale, such as 0-100, or leave such scores out with --skip-invalid.",
+            f"{first.problem}.{also}{whose} {fix}, or leave such scores out with --skip-invalid.",
         )
     for judge in dict.fromkeys(entry.judge for entry in invalid):
         own = [entry for entry in invalid if entry.judge == judge]
@@ -213,6 +220,15 @@ def _check_repeats(sheet: ScoreSheet) -> None:
                 f"{entry.case} is in the group '{entry.group}', but in '{first.group}' on "
                 f"{sheet.table.unit} {first.row}. Give a case one group.",
             )
+
+
+def _check_blank_metrics(sheet: ScoreSheet, rows: list[_Texts]) -> None:
+    blank = [entry for entry, row in zip(sheet.entries, rows, strict=True) if not row.metric]
+    if 0 < len(blank) < len(rows):
+        sheet.warnings.append(
+            f"The metric is blank on {sheet.table.unit} {_rows(blank)}, which therefore counts "
+            f"as a metric of its own, named '{DEFAULT_METRIC}'."
+        )
 
 
 def _number_runs_from_one(sheet: ScoreSheet) -> None:

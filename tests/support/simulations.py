@@ -1,11 +1,16 @@
-"""Seeded simulations of the statistics: few trials in the tests, many in the benchmarks."""
+"""Seeded simulations of the statistics: few trials in the tests, many in the benchmarks.
+
+They call the functions that the commands call, but skip the database. test_oracle.py and
+test_race.py show that the commands give the same figures from the same scores.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from metrics.stats.bootstrap import score_intervals
+from metrics.stats.bootstrap import amount_intervals, score_intervals
 from metrics.stats.pairs import CaseScores, compare_all, paired_difference
+from metrics.stats.power import describe_power
 from metrics.stats.racing import out_of_the_race, round_sizes
 from metrics.stats.shares import median_interval, rate_interval
 from metrics.stats.tiers import TIER_RULES, standings
@@ -24,9 +29,13 @@ class Design:
     mean: float = 0.65
     # Above 1, groups range from single cases to many times `group_size`, as in generated datasets.
     skew: float = 1.0
+    # Each group's size, in place of `group_size` and `skew`.
+    sizes: tuple[int, ...] = ()
 
     @property
     def groups(self):
+        if self.sizes:
+            return np.repeat(np.arange(len(self.sizes)), self.sizes)
         position = (np.arange(self.cases) / self.cases) ** self.skew
         return np.floor(position * self.cases / self.group_size + 1e-9).astype(int)
 
@@ -43,6 +52,10 @@ class Design:
         return cells.sum(axis=2, where=kept) / tries, kept.sum(axis=(1, 2))
 
 
+# As a small catalog gives: 65 large groups and a few lone cases.
+FEW_LARGE_GROUPS = Design(1500, sizes=(23,) * 42 + (22,) * 23 + (1,) * 28)
+
+
 def coverage(design, trials, seed=0):
     """How often each kind of interval holds the truth."""
     rng = np.random.default_rng(seed)
@@ -56,16 +69,16 @@ def coverage(design, trials, seed=0):
         "pass rate": _covered(rates, design.mean),
         "difference": _covered(gaps, 0.05),
         "latency": _covered([_latency(design, units, rng) for _ in range(trials)], 1.0),
+        "cost": _covered(amount_intervals([_cost(design, rng) for _ in range(trials)], units), 1.0),
     }
 
 
-def tier_outcomes(means, cases, trials, seed=0):
+def tier_outcomes(means, design, trials, seed=0):
     """For each rule, how often there were several tiers, and how often the last model was apart.
 
     "Apart" is in a better tier than the model listed first.
     """
     rng = np.random.default_rng(seed)
-    design = Design(cases)
     outcomes = {rule: [] for rule in TIER_RULES}
     for trial in range(trials):
         scores, _ = design.draw(means, rng)
@@ -78,27 +91,35 @@ def tier_outcomes(means, cases, trials, seed=0):
     return {rule: tuple(np.mean(found, axis=0)) for rule, found in outcomes.items()}
 
 
-def gaps_found(gap, cases, trials, seed=0, shared=0.5):
+def gaps_found(gap, design, trials, seed=0, shared=0.5):
     """How often the interval behind `compare` lies above zero."""
     rng = np.random.default_rng(seed)
-    units = Design(cases).units(seed)
-    draws = (simulate_scores([0.6, 0.6 + gap], cases, rng, shared=shared) for _ in range(trials))
-    found = (paired_difference((scores[1] - scores[0])[:, 0], units) for scores in draws)
-    return np.mean([difference.plain.low > 0 for difference in found])
+    found = 0
+    for trial in range(trials):
+        if trial % 250 == 0:
+            units = design.units(f"{seed}-{trial}")
+        means = [0.6, 0.6 + gap]
+        scores = simulate_scores(means, design.cases, rng, groups=design.groups, shared=shared)
+        found += paired_difference((scores[1] - scores[0])[:, 0], units).plain.low > 0
+    return found / trials
 
 
-def races(means, cases, trials, seed=0, group_size=1, shared=0.5):
+def reported_power(design, seed=0):
+    """What `aggregate` says of its own power, for eight equal models."""
+    scores, _ = design.draw([0.6] * 8, np.random.default_rng(seed))
+    models, units = [CaseScores(row) for row in scores], design.units(seed)
+    return describe_power(models, units, compare_all(models, units), score_intervals(scores, units))
+
+
+def races(means, design, trials, seed=0, shared=0.5):
     """The share of the matrix that each race spent, and its survivors' positions in `means`."""
     rng = np.random.default_rng(seed)
-    design = Design(cases, group_size=group_size)
-    units = design.units()
+    units, groups = design.units(), design.groups
     outcomes = []
     for _ in range(trials):
-        order = rng.permutation(cases)
-        scores = simulate_scores(means, cases, rng, groups=design.groups, shared=shared)[
-            :, order, 0
-        ]
-        outcomes.append(race_through(scores, units.select(order)))
+        order = rng.permutation(design.cases)
+        scores = simulate_scores(means, design.cases, rng, groups=groups, shared=shared)
+        outcomes.append(race_through(scores[:, order, 0], units.select(order)))
     return tuple(zip(*outcomes, strict=True))
 
 
@@ -123,6 +144,12 @@ def _latency(design, units, rng):
     times = np.exp(of_group + rng.standard_normal(design.cases)[case] + rng.normal(size=len(case)))
     times[rng.random(len(case)) < design.missing] = np.nan
     return median_interval(times, units.select(case))
+
+
+def _cost(design, rng):
+    """Log-normal costs per case with a mean of 1, alike within a group."""
+    luck = rng.standard_normal(design.cases)[design.groups] + rng.standard_normal(design.cases)
+    return np.where(rng.random(design.cases) < design.missing, np.nan, np.exp(0.3 * luck - 0.09))
 
 
 def _covered(intervals, truth):

@@ -150,7 +150,9 @@ def _costs(
     experiment: Experiment, table: ScoreTable, models: Sequence[str]
 ) -> Mapping[str, Json | None]:
     bills = load_bills(experiment, table)
-    costs = [bills[model].per_query(bills[model].cost) for model in models]
+    # On the cases of the score beside it, as in `pick`. With no public case, on all.
+    counted = table.cases.public | ~table.cases.public.any()
+    costs = [np.where(counted, bills[one].per_query(bills[one].cost), np.nan) for one in models]
     intervals = amount_intervals(costs, table.cases.units)
     return {
         model: interval and {**interval.to_json(COST_DECIMALS), "n": int(np.sum(~np.isnan(known)))}

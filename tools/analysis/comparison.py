@@ -15,11 +15,10 @@ from metrics.stats.intervals import ALPHA, NORMAL, SCORE_DECIMALS, Floats, Index
 from metrics.stats.pairs import comparable_scores, paired_difference
 from metrics.stats.power import detectable_by
 from metrics.stats.units import Units
-from tools.analysis.completeness import counted, few_groups
+from tools.analysis.completeness import NEARLY_ALL, counted, few_groups
 from tools.analysis.sides import SharedCases, Side, load_side, mismatches, model_pairs, shared_cases
 
 COMPARISON_FORMAT = 1
-_MOST_OPEN_CASES = 0.05
 Json = dict[str, Any]
 
 
@@ -50,13 +49,13 @@ class _Run:
         cells = self.side.table.models[self.model]
         return cells.per_case(cells.passed)[self.cases]
 
-    def open_cases(self, among: Mask) -> tuple[int, int]:
-        """How many cases lack a score, and how many there are. A filtered one never gets one."""
+    def scored_cases(self, among: Mask) -> tuple[int, int]:
+        """How many cases have a score, and how many there are. A filtered one never gets one."""
         cells = self.side.table.models[self.model]
         scored = cells.count_per_case(cells.scored)[self.cases[among]] > 0
         filtered = cells.count_per_case(cells.error == ErrorClass.FILTERED.value)
         due = scored | (filtered[self.cases[among]] == 0)
-        return int(np.sum(due & ~scored)), int(due.sum())
+        return int(scored.sum()), int(due.sum())
 
 
 def compare(workspace: Workspace, options: CompareOptions) -> Json:
@@ -212,12 +211,12 @@ def _flipped(first: _Run, second: _Run, before: Floats, after: Floats) -> Json:
 
 def _unfinished(runs: Iterable[_Run], cases: Mask) -> Iterator[str]:
     for run in runs:
-        still_open, total = run.open_cases(cases)
-        if still_open > total * _MOST_OPEN_CASES or not total:
+        scored, total = run.scored_cases(cases)
+        if scored < total * NEARLY_ALL or not total:
             name = run.side.table.experiment
             fix = f"Finish with `bench run {name}` and `bench judge {name}`."
             yield (
-                f"{run.label} has scores for only {total - still_open:,} of its {total:,} cases. "
+                f"{run.label} has scores for only {scored:,} of its {total:,} cases. "
                 + ("Import a table that has the rest." if run.side.table.from_table else fix)
             )
 

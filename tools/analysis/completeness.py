@@ -13,6 +13,8 @@ from runner.plan import Matrix
 from tools.analysis.scores import Cells, ScoreTable
 
 RACE_SETTING = "race"
+# A model with scores for a smaller share of the cases has only been sampled.
+NEARLY_ALL = 0.95
 # With fewer, simulated intervals for a high score held the truth under 91% of the time.
 FEW_GROUPS = 20
 _PARTIAL = "Each score is on the model's own cases, and models are compared on those they share."
@@ -70,7 +72,8 @@ def warnings(experiment: Experiment, table: ScoreTable, models: Sequence[str]) -
     for model in dropped:
         counts[model]["missing"] = 0
     for gap, sentence in (_GAPS_IN_A_TABLE if table.from_table else _GAPS).items():
-        short = [f"{model} ({counted(n[gap], 'cell')})" for model, n in counts.items() if n[gap]]
+        worst_first = sorted((-n[gap], model) for model, n in counts.items() if n[gap])
+        short = [f"{model} ({counted(-cells, 'cell')})" for cells, model in worst_first]
         if short:
             yield sentence.format(some(short))
     yield from few_groups(table.cases.units.select(table.cases.public))

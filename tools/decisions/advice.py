@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from tools.analysis.completeness import NEARLY_ALL
 from tools.decisions.contest import Contest
 from tools.decisions.market import OVERALL
 
 Report = Mapping[str, Any]
-# A model with under this share of the fullest model's cases was only sampled.
-_NEARLY_ALL = 0.95
 
 
 def why_none(
@@ -82,7 +81,7 @@ def _doubts(report: Report, choice: Report) -> str:
     ]
     doubts = [f"on {_joined(close)} it clears the bar only within the noise"] if close else []
     most = max(row["n"] for row in report["models"])
-    if choice["n"] < most * _NEARLY_ALL:
+    if choice["n"] < most * NEARLY_ALL:
         doubts.append(f"it was scored on only {choice['n']:,} of {most:,} cases")
     return f", though {', and '.join(doubts)}" if doubts else ""
 

@@ -10,6 +10,7 @@ from tests.support.simulations import (
     coverage,
     gaps_found,
     races,
+    reported_power,
     tier_outcomes,
 )
 
@@ -25,23 +26,30 @@ def test_intervals_cover_the_truth(design):
 
 
 def test_only_the_simultaneous_rule_keeps_equal_models_together():
-    outcomes = tier_outcomes([0.6] * 10, cases=100, trials=40)
+    outcomes = tier_outcomes([0.6] * 10, Design(100), trials=40)
     assert outcomes["simultaneous"][0] <= 0.08
     assert outcomes["uncorrected"][0] >= 0.5
 
 
 def test_compare_finds_a_five_point_gap():
-    assert gaps_found(0.05, cases=1500, trials=30) >= 0.9
+    assert gaps_found(0.05, Design(1500), trials=30) >= 0.9
+
+
+def test_more_cases_in_the_same_groups_stop_where_the_report_says():
+    few, many = (reported_power(Design(40 * size, group_size=size)) for size in (4, 100))
+    assert few["smallest_with_same_groups"] == pytest.approx(many["smallest_difference"], rel=0.15)
+    assert few["smallest_with_same_groups"] < few["smallest_difference"] * 0.8
+    assert all(need["groups"] == -(-need["cases"] // 4) for need in few["cases_needed"])
 
 
 def test_a_race_spends_a_third_and_keeps_the_best():
-    spent, left = races(SPREAD_FIELD, 1500, trials=15)
+    spent, left = races(SPREAD_FIELD, Design(1500), trials=15)
     assert np.mean(spent) <= 0.35
     assert all(23 in models for models in left)
 
 
 def test_a_race_seldom_drops_an_equal_model():
-    _, left = races([0.6] * 5, 200, trials=100)
+    _, left = races([0.6] * 5, Design(200), trials=100)
     assert np.mean([len(models) < 5 for models in left]) <= 0.08
 
 

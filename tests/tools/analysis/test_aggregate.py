@@ -99,6 +99,13 @@ def test_cost_includes_billed_failures_and_earlier_attempts(workspace, rows):
     assert found["wren"]["cost_usd"] is None
 
 
+def test_cost_is_on_the_same_cases_as_in_pick(bench, workspace, rows):
+    cells = [Result(1, cost=0.002), Result(1, cost=0.5)] * 3
+    build_experiment(workspace, "main", {"heron": cells}, make_cases(6, ("relevance", "safety")))
+    assert rows()["heron"]["cost_usd"]["mean"] == 0.002
+    assert bench("pick", "main", "--json").json["models"][0]["cost_per_1000"] == 2
+
+
 def test_a_guess_at_the_tokens_is_not_reported_as_a_cost(workspace, rows):
     guess = Result(1, failures=[Charge(Usage(input_tokens=10), 9.0, estimated=True)])
     build_experiment(workspace, "main", {"heron": [guess, Result(1, cost=2.0)], "wren": [guess]})
@@ -151,6 +158,22 @@ def test_underpowered_rows_and_the_detectable_difference(bench, workspace):
     assert power["smallest_difference"] == pytest.approx(2.8 * np.sqrt(0.5 / 200), rel=0.03)
     assert power["cases_needed"][1]["difference"] == 0.05
     assert power["cases_needed"][1]["cases"] == pytest.approx(0.5 * (2.8 / 0.05) ** 2, rel=0.06)
+
+
+def test_power_is_that_of_the_models_that_ran_in_full(workspace):
+    results = {"one": [0, 1] * 100, "two": [0, 0, 1, 1] * 50}
+    sampled = {"three": [1, 0, 0] * 7, "four": [0, 0, 0, 1] * 5}
+    with read_experiment(build_experiment(workspace, "main", results | sampled)) as experiment:
+        whole, pair = (summarize(experiment, models=some)["power"] for some in (None, results))
+    assert (whole["cases"], whole["cases_needed"]) == (200, pair["cases_needed"])
+
+
+def test_few_groups_are_called_rough_and_more_are_asked_for(bench, workspace):
+    results = {"heron": [1] * 40 + [0, 1] * 20, "wren": [0] * 20 + [1] * 60}
+    build_experiment(workspace, "main", results, make_cases(80, group_size=10))
+    outcome = bench("aggregate", "main")
+    assert "80 cases fall into 8 groups" in outcome.err
+    assert "More cases in the same 8 groups would not get below" in outcome.out
 
 
 def test_models_are_tiered_only_on_judges_that_graded_both(bench, workspace, rows):

@@ -103,6 +103,28 @@ def test_a_run_that_was_cut_short_does_not_pass_the_gate(bench, workspace):
         bench("compare", "old", "new", "--fail-on-regression", code=code)
 
 
+def test_a_model_that_stopped_half_way_does_not_pass_the_gate(bench, workspace):
+    build_experiment(workspace, "old", {"heron": [1] * 20, "wren": [1] * 20})
+    build_experiment(workspace, "new", {"heron": [1] * 20, "wren": [1] * 10})
+    gate = ("compare", "old", "new", "--fail-on-regression")
+    assert "new:wren has scores for only 10 of its 20" in bench(*gate, code=3).err
+
+
+def test_filtered_cases_do_not_hold_up_the_gate(bench, workspace):
+    build_experiment(workspace, "old", {"heron": [1] * 20})
+    build_experiment(workspace, "new", {"heron": [1] * 10 + [Result(None, "FILTERED")] * 10})
+    out = bench("compare", "old", "new", "--fail-on-regression").out
+    assert "same score on every public" in out
+    assert out.splitlines()[-1] == "The gate passes: no score is surely lower."
+
+
+def test_groups_count_whichever_side_has_them(bench, workspace):
+    build_experiment(workspace, "old", {"heron": BEFORE})
+    build_experiment(workspace, "new", {"heron": WORSE}, make_cases(200, group_size=10))
+    for sides in (("old", "new"), ("new", "old")):
+        assert bench("compare", *sides, "--json").json["comparisons"][0]["verdict"] == "unclear"
+
+
 def test_a_held_out_metric_gates_only_when_named(bench, workspace):
     cases = make_cases(40, ("relevance", "safety"))
     build_experiment(workspace, "main", {"heron": [1, 1] * 20, "wren": [1, 0] * 20}, cases)

@@ -5,6 +5,7 @@ import yaml
 from harness.files import write_text
 from harness.pricing import price_usage
 from harness.providers.resolve import resolve_model
+from harness.store.experiment import write_experiment
 from harness.usage import Charge, Usage
 from tests.support.experiments import Result, build_experiment, make_cases
 from tools.decisions.steps import STEPS, knee
@@ -125,6 +126,54 @@ def test_a_short_cell_sets_no_bar(workspace, pick):
     assert pick("--min-cases", "50")["tasks"]["overall"]["cases_to_settle"] == 50
 
 
+def test_a_model_scored_on_the_easy_cases_alone_does_not_raise_the_bar(workspace, pick):
+    def scoring(easy, hard, cost):
+        return steady(easy, cost, cases=60) + (steady(hard, cost, cases=140) if hard else [])
+
+    results = {"eagle": scoring(0.95, 0.65, 0.01), "wren": scoring(0.92, 0.62, 0.001)}
+    build_experiment(workspace, "main", results | {"tern": scoring(0.9, None, 0.0005)})
+    report = pick("--step", "near_best")
+    assert (report["tasks"]["overall"]["best"], report["recommended"]) == ("eagle", "wren")
+    tern = report["models"][0]
+    assert (tern["score"], tern["adjustment"]) == (7.4 - 0.5, -2.1)
+    assert pick("--step", "balanced")["advice"].endswith("scored on only 60 of 200 cases.")
+
+
+def test_a_fair_sample_of_the_cases_is_not_adjusted(workspace, pick):
+    results = {"eagle": steady(0.9, wobble=0.1), "tern": steady(0.8, cases=31)}
+    build_experiment(workspace, "main", results)
+    assert [row["adjustment"] for row in pick()["models"]] == [0, 0]
+
+
+def test_a_lenient_judge_does_not_lift_the_model_that_it_alone_graded(workspace, pick):
+    heron = [Result(0.75, by_judge={"wren": 0.9, "owl": 0.6}, cost=0.01)] * 30
+    wren = [Result(0.6, by_judge={"heron": 0.6, "owl": 0.6}, cost=0.001)] * 30
+    build_experiment(workspace, "main", {"heron": heron, "wren": wren})
+    assert pick("--step", "best_only")["recommended"] == "wren"
+
+
+def test_a_model_dropped_from_a_race_sets_no_bar_until_it_has_run_in_full(workspace, pick):
+    lucky = [Result(score, cost=0.001) for score in [1, 1, 1, 1, 0] * 6]
+    path = build_experiment(workspace, "main", {"eagle": steady(0.7, 0.01), "wren": lucky})
+    with write_experiment(path) as experiment:
+        experiment.save_setting("race", {"dropped": [{"model": "wren"}]})
+    report = pick("--step", "saver")
+    assert (report["recommended"], report["cheaper_not_ruled_out"]) == ("eagle", ["wren"])
+    assert "Dropped from the race" in report["warnings"][0]
+    build_experiment(workspace, "main", {"wren": [None] * 30 + lucky[:10]})
+    assert pick("--step", "saver")["tasks"]["overall"]["status"] == "undecided"
+
+
+def test_with_groups_the_cases_that_would_settle_it_are_in_new_groups(workspace, pick):
+    scores = ([1] * 30 + [0] * 10) * 2
+    build_experiment(workspace, "main", {"eagle": scores}, make_cases(80, group_size=10))
+    groups = (1.96 * np.std([1, 1, 1, 0] * 2, ddof=1) / 0.05) ** 2
+    assert (
+        f"{groups * 10 + 0.5:,.0f} cases of relevance in {groups + 0.5:.0f} groups"
+        in pick()["reason"]
+    )
+
+
 def test_the_recommendation_must_qualify_on_every_metric(workspace, pick):
     def scoring(relevance, language, cost):
         return [Result(score, cost=cost) for score in [relevance, language] * 30]
@@ -139,7 +188,7 @@ def test_the_recommendation_must_qualify_on_every_metric(workspace, pick):
     )
     report = pick("--step", "near_best")
     assert report["recommended"] is None
-    assert "95% of the best score on every metric" in report["reason"]
+    assert report["reason"].endswith("on every metric, but rounded does at balanced")
 
 
 def test_baselines_count_when_there_is_nothing_else(workspace, pick):
@@ -153,6 +202,7 @@ def test_unknown_cost_comes_last_and_nothing_is_a_multiple_of_free(workspace, pi
     report = pick("--step", "near_best")
     assert qualifiers(report) == ["free", "paid", "unpriced"]
     assert qualifiers(report, key="multiple") == [None] * 3
+    assert report["unpriced_qualifiers"] == ["unpriced"]
     assert qualifiers(report, key="cost_basis") == ["observed", "observed", None]
 
 

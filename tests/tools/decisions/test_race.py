@@ -1,9 +1,15 @@
 import json
 
+import numpy as np
 import pytest
 
+from harness.dataset import load_dataset
+from harness.files import write_text
+from metrics.stats.units import Units
+from runner.plan import case_order
 from tests.support import runs
 from tests.support.llm_server import Answer, Failure, LLMServer, default_script
+from tests.support.simulations import race_through
 
 CASES = 40
 
@@ -75,6 +81,26 @@ def test_a_race_drops_the_hopeless_and_run_completes_the_matrix(race, bench, wor
     bench("run", "main")
     bench("judge", "main")
     assert cells_by_model(workspace) == {"good": 40, "twin": 40, "mute": 40}
+    assert bench("aggregate", "main", "--json").json["warnings"] == []
+
+
+def test_the_simulated_race_is_the_real_one(race, bench, workspace):
+    report = race("good,twin,fair,mute", "--json").json
+    bench("run", "main")
+    bench("judge", "main")
+    order = [case.name for case in case_order(load_dataset(workspace, "cases").cases)]
+    rows = runs.rows(workspace, "SELECT model, case_name, score FROM latest_scores")
+    found = {(row["model"], row["case_name"]): row["score"] for row in rows}
+    models = ["good", "twin", "fair", "mute"]
+    scores = np.array([[found[model, case] for case in order] for model in models])
+    spent, left = race_through(scores, Units.of(order))
+    assert len({drop["after_cases"] for drop in report["dropped"]}) == 2
+    assert (spent, left) == (pytest.approx(report["cells"]["share_run"]), [0, 1])
+
+
+def test_a_held_model_sets_no_bar_in_a_race_to_a_step(race, workspace):
+    write_text(workspace.config_dir / "golden.yaml", "held: {good: why}\n")
+    assert race("good,mute", "--step", "saver", "--limit", "20", "--json").json["dropped"] == []
 
 
 def test_a_race_ends_as_soon_as_one_model_is_left(race, workspace):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from tools.analysis.completeness import counted
+from tools.analysis.completeness import NEARLY_ALL, counted
 from tools.cli.render.sheet import (
     Block,
     Table,
@@ -38,6 +38,8 @@ def leaderboard(summary: Row) -> Iterator[Block]:
         )
     if any(row["baseline"] for row in rows):
         yield "A baseline/ row is a plain program with no LLM: the floor to beat."
+    if any(0 < row["n"] < summary["cases"] * NEARLY_ALL for row in rows):
+        yield "A row on fewer cases may have had easier or harder ones. Go by its rank."
     if any(row["underpowered"] for row in rows):
         yield "* Underpowered: under 100 cases, or an interval wider than 10 points."
     if summary["power"]:
