@@ -16,9 +16,11 @@ from tools.release.changelog import read_changelog
 from tools.release.figures import released_figures
 from tools.release.pin import Pin, read_pin
 from tools.release.pinned import check_traces, open_pinned
-from tools.sharing.bundle import write_bundle
-from tools.sharing.bundle_format import Manifest
+from tools.sharing.bundle import Contents
 from tools.site.pages import BUNDLE, Site, measured_scores
+
+# What a static host has its user put in the folder. A new build keeps it.
+KEPT = (".git", "CNAME")
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def build_board(workspace: Workspace, progress: Progress | None = None) -> Built
             (fresh / path).parent.mkdir(parents=True, exist_ok=True)
             (fresh / path).write_bytes(text.encode(errors="replace"))
             tally.done += 1
-        write_download(experiment, pin, site.figures, fresh / BUNDLE)
+        download(experiment, pin, site.figures).write(fresh / BUNDLE)
     return BuiltBoard(folder, site.figures, release.publish_traces)
 
 
@@ -73,12 +75,10 @@ def released_site(workspace: Workspace, experiment: Experiment, pin: Pin, traces
     )
 
 
-def write_download(
-    experiment: Experiment, pin: Pin, figures: dict[str, Any], path: Path
-) -> Manifest:
+def download(experiment: Experiment, pin: Pin, figures: dict[str, Any]) -> Contents:
+    """The site's bundle."""
     published = {"pin": pin.to_json(), "board": figures}
-    traces = pin.promoted_release().publish_traces
-    return write_bundle(experiment, path, traces=traces, published=published)
+    return Contents(experiment, traces=pin.promoted_release().publish_traces, published=published)
 
 
 @contextmanager
@@ -90,6 +90,8 @@ def _replacing_folder(folder: Path) -> Iterator[Path]:
             shutil.rmtree(fresh, ignore_errors=True)  # left by a build that was killed
             fresh.mkdir()
             yield fresh
+            for kept in filter(Path.exists, (folder / name for name in KEPT)):
+                (shutil.copytree if kept.is_dir() else shutil.copy2)(kept, fresh / kept.name)
             if folder.exists():
                 shutil.rmtree(previous, ignore_errors=True)
                 folder.rename(previous)

@@ -5,6 +5,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any, Literal
 
+from harness.digest import digest
 from harness.files import read_yaml, replacing
 from harness.validation import Strict, validated
 from harness.workspace import Workspace
@@ -58,7 +59,9 @@ class Entry(Strict):
 
     @property
     def movers(self) -> list[Move]:
-        return [move for move in self.moved if move.before != move.after]
+        """The model that the entry is about comes first."""
+        moved = (move for move in self.moved if move.before != move.after)
+        return sorted(moved, key=lambda move: move.model != self.model)
 
     @property
     def title(self) -> str:
@@ -98,6 +101,12 @@ def record(workspace: Workspace, pin: Pin, entry: Entry) -> None:
         pinned.write_text(yaml_text(comment, pin.to_json()), encoding="utf-8")
         content = {"format_version": RELEASE_FORMAT, "entries": entries}
         log.write_text(yaml_text("The board's history, oldest first.", content), encoding="utf-8")
+
+
+def note_on(entries: Sequence[Entry], promotion: int | None) -> str | None:
+    """What was said when that promotion was made. Going back to it has a note of its own."""
+    made = (each for each in entries if each.release and each.release.promotion == promotion)
+    return next((entry.note for entry in made if entry.kind != "rollback"), None)
 
 
 def present_standings(entries: Sequence[Entry]) -> dict[str, Standing]:
@@ -140,5 +149,7 @@ def _compared(release: Release) -> dict[str, str | None]:
         "experiment": release.experiment,
         "judges": ", ".join(release.judges),
         "agent_version": release.agent_version,
+        "rows": release.digest[:8],
+        "prices": digest(release.prices, 8),
         "traces": "public" if release.publish_traces else "private",
     }

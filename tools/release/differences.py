@@ -10,9 +10,13 @@ _LONGEST_VALUE = 80
 
 def differences(published: Any, recomputed: Any, where: str) -> Iterator[str]:
     if isinstance(published, dict) and isinstance(recomputed, dict):
-        # A later version may add keys, which an earlier board lacks through no fault.
-        for key, value in published.items():
-            yield from differences(value, recomputed.get(key), f"{where}{key}.")
+        for key in {**recomputed, **published}:
+            if key not in published:
+                yield f"{where}{key} is missing."
+            elif key not in recomputed:
+                yield f"{where}{key} doesn't belong there."
+            else:
+                yield from differences(published[key], recomputed[key], f"{where}{key}.")
     elif _lists_of_one_length(published, recomputed):
         for index, (theirs, ours) in enumerate(zip(published, recomputed, strict=True)):
             name = ours.get("model", index) if isinstance(ours, dict) else index

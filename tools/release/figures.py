@@ -1,7 +1,7 @@
 """board.json: every figure that the site shows, from the rows and their terms alone."""
 
 from collections import Counter
-from itertools import islice
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,18 +17,28 @@ from tools.decisions.prices import COST_MODES
 from tools.decisions.steps import STEPS
 from tools.release.floors import score_gaps
 from tools.release.pin import Pin, Terms
+from tools.sharing.privacy import public_endpoint, without_folders
 
 Json = dict[str, Any]
 
 BOARD_FORMAT = 1
 WORST_CASES = 10
-_PANEL_KEYS = ("runs", "require_search", "strictness", "exclude", "mode", "dropped", "from_table")
+_PANEL_KEYS = (
+    *("runs", "require_search", "strictness", "exclude", "mode"),
+    *("dropped", "alerts", "from_table"),
+)
 
 
 def released_figures(experiment: Experiment, pin: Pin) -> Json:
     release = pin.promoted_release()
     table = load_scores(experiment)
-    return board_figures(experiment, table, release, pin.hidden) | {
+    if release.publish_traces:
+        figures = board_figures(experiment, table, release, pin.hidden)
+    else:
+        figures = board_figures(experiment, _without_paths(table), release, pin.hidden)
+        for row in figures["models"]:
+            row["endpoint"] = public_endpoint(row["endpoint"])
+    return figures | {
         # An imported copy may go by another name.
         "experiment": release.experiment,
         "promotion": release.promotion,
@@ -37,6 +47,16 @@ def released_figures(experiment: Experiment, pin: Pin) -> Json:
         "held": {model: why for model, why in pin.held.items() if model in table.models},
         "deprecated": [model for model in pin.deprecated if model in table.models],
     }
+
+
+def _without_paths(table: ScoreTable) -> ScoreTable:
+    models = {
+        model: replace(
+            cells, resolved_models=tuple(sorted({*map(without_folders, cells.resolved_models)}))
+        )
+        for model, cells in table.models.items()
+    }
+    return replace(table, models=models)
 
 
 def board_figures(
@@ -67,12 +87,20 @@ def board_figures(
 
 
 def _worst_cases(table: ScoreTable, model: str) -> list[Json]:
-    """The lowest-scoring failures on public metrics, one run of each case."""
+    """The lowest-scoring failures on public metrics, one run of each case.
+
+    Metrics take turns among equal scores, or the first in the alphabet would fill the list.
+    """
     cells, cases = table.models[model], table.cases
     failed = np.flatnonzero((cells.passed == 0) & cases.public[cells.case])
     lowest: dict[int, int] = {}
     for cell in failed[np.argsort(cells.score[failed], kind="stable")]:
         lowest.setdefault(cells.case[cell], cell)
+    seen: Counter[tuple[float, str]] = Counter()
+    places = {}
+    for case, cell in lowest.items():
+        seen[cells.score[cell], cases.metric[case]] += 1
+        places[case] = cells.score[cell], seen[cells.score[cell], cases.metric[case]]
     return [
         {
             "case": cases.names[case],
@@ -80,7 +108,7 @@ def _worst_cases(table: ScoreTable, model: str) -> list[Json]:
             "run": int(cells.run[cell]),
             "score": rounded(cells.score[cell]),
         }
-        for case, cell in islice(lowest.items(), WORST_CASES)
+        for case, cell in sorted(lowest.items(), key=lambda item: places[item[0]])[:WORST_CASES]
     ]
 
 
@@ -109,6 +137,7 @@ def _method(experiment: Experiment, table: ScoreTable, terms: Terms) -> Json:
         },
         "panel": {key: panel.get(key) for key in _PANEL_KEYS},
         "max_turns": agent.get("max_turns"),
+        "author": terms.author,
         "funnel": terms.funnel,
         "price_source": terms.price_source,
         "prices": terms.prices,

@@ -6,28 +6,32 @@ a merge or a trip through a bundle therefore leaves a digest as it was.
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
 from harness.digest import canonical_json
 from harness.store.completions import TraceReader
 from harness.store.experiment import Experiment
+from tools.sharing.privacy import without_folders
 
 _BY_CELL = "ORDER BY model, case_name, run"
 _TOKENS = """input_tokens, cached_input_tokens, cache_write_tokens, cache_write_1h_tokens,
     output_tokens, reasoning_tokens"""
-_JSON_COLUMNS = frozenset({"axes", "by_judge", "facts", "fields", "workings"})
+# Columns that count by their meaning, since their spelling can differ between copies.
+_READERS: dict[str, Callable[[str], Any]] = {
+    **dict.fromkeys(("axes", "by_judge", "facts", "fields", "workings"), json.loads),
+    "resolved_model": without_folders,
+}
 
 # What figures are computed from. None of it shows the catalog.
 _FIGURE_ROWS = {
     "settings": """
         SELECT key, json_extract(value, '$.name', '$.digest', '$.version', '$.runs', '$.limit',
-            '$.judges', '$.require_search', '$.strictness', '$.exclude', '$.mode') AS fields
+            '$.judges', '$.require_search', '$.strictness', '$.exclude', '$.mode', '$.max_turns',
+            '$.shard', '$.named', '$.dropped', '$.alerts', '$.from_table') AS fields
         FROM current_settings WHERE key IN ('dataset', 'agent', 'matrix', 'panel') ORDER BY key""",
-    "models": """
-        SELECT name, json_extract(settings, '$.endpoint') FROM models
-        WHERE id IN (SELECT max(id) FROM models GROUP BY name) ORDER BY name""",
+    "models": "SELECT DISTINCT name FROM models ORDER BY name",
     # A group is named by its first case, since a bundle may hide what it was called.
     "cases": """
         SELECT name, task_type, difficulty, language,
@@ -52,11 +56,19 @@ _FIGURE_ROWS = {
         SELECT model, case_name, run, score, passed
         FROM labels JOIN current_completions AS cell ON cell.uid = completion_uid
         WHERE labels.id IN (SELECT max(id) FROM labels GROUP BY completion_uid) {_BY_CELL}""",
+    "race": """
+        SELECT json_extract(dropped.value, '$.model')
+        FROM current_settings AS setting, json_each(setting.value, '$.dropped') AS dropped
+        WHERE setting.key = 'race' ORDER BY 1""",
     "drift": "SELECT count(*) > 0 FROM events WHERE kind = 'drift_allowed'",
 }
 
-# The words that the trace viewer shows beside a trace.
+# What is published only along with the traces.
 _TRACE_ROWS = {
+    "shop": "SELECT value AS fields FROM current_settings WHERE key = 'shop'",
+    "endpoints": """
+        SELECT name, json_extract(settings, '$.endpoint') FROM models
+        WHERE id IN (SELECT max(id) FROM models GROUP BY name) ORDER BY name""",
     "errors": f"SELECT model, case_name, run, error FROM current_completions {_BY_CELL}",
     "reasons": f"SELECT model, case_name, run, reason FROM current_scores {_BY_CELL}",
     "verdicts": f"""
@@ -87,7 +99,7 @@ def _selected(experiment: Experiment, queries: dict[str, str]) -> Iterator[Any]:
         yield name
         for row in experiment.rows(query):
             yield [
-                json.loads(value) if value and column in _JSON_COLUMNS else value
+                _READERS[column](value) if value and column in _READERS else value
                 for column, value in zip(row.keys(), row, strict=True)
             ]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from harness.store.experiment import Experiment
 from runner.plan import Matrix
-from tools.analysis.scores import ScoreTable
+from tools.analysis.scores import PUBLIC, ScoreTable
 from tools.release.pin import Pin
 
 MIN_CASES = 100
@@ -39,7 +39,9 @@ def objections(
 
 def score_gaps(experiment: Experiment, table: ScoreTable) -> dict[str, str]:
     """What each model lacks, for those that lack too much of some public metric."""
-    public = table.metrics()
+    # The table doesn't know the track of a metric that no model has reached. The panel does.
+    tracks = experiment.setting("panel", {}).get("tracks", {})
+    public = {*table.metrics(), *(name for name, track in tracks.items() if track == PUBLIC)}
     wanted = {name: n for name, n in _wanted_cases(experiment, table).items() if name in public}
     gaps = {}
     for model, cells in table.models.items():
@@ -50,9 +52,8 @@ def score_gaps(experiment: Experiment, table: ScoreTable) -> dict[str, str]:
             if _over_limit(total - scored[metric], total)
         ]
         if lacking:
-            gaps[model] = (
-                f"{model} lacks scores for {' and '.join(lacking)}, over {MAX_MISSING_PERCENT}%."
-            )
+            listed = " and ".join(filter(None, (", ".join(lacking[:-1]), lacking[-1])))
+            gaps[model] = f"{model} lacks scores for {listed}. The limit is {MAX_MISSING_PERCENT}%."
     return gaps
 
 

@@ -14,7 +14,7 @@ from harness.workspace import Workspace
 
 RELEASE_FORMAT = 1
 DEFAULT_MIN_PUBLIC_MODELS = 15
-_BULKY = ("thresholds", "funnel", "price_source", "prices")
+_BULKY = ("thresholds", "author", "funnel", "price_source", "prices")
 
 
 class Terms(Strict):
@@ -26,6 +26,8 @@ class Terms(Strict):
     judges: tuple[str, ...]
     agent_version: str | None
     thresholds: dict[str, tuple[float, ...]]
+    # Who worded the cases, if the dataset says.
+    author: str | None
     funnel: dict[str, Any]
     price_source: str
     prices: dict[str, Any]
@@ -47,6 +49,11 @@ class Release(Terms):
     traces_digest: str | None
     publish_traces: bool = False
     accepted_missing: tuple[str, ...] = ()
+
+    def freezes_the_same(self, other: "Release") -> bool:
+        """Whether the two differ only in when they were made."""
+        when = {"promotion", "promoted", "through_row"}
+        return self.model_dump(exclude=when) == other.model_dump(exclude=when)
 
 
 class Pin(Strict):
@@ -115,4 +122,5 @@ def without_format(stored: dict[str, Any], source: str) -> dict[str, Any]:
 
 
 def yaml_text(comment: str, content: dict[str, Any]) -> str:
-    return f"# {comment}\n" + yaml.safe_dump(content, sort_keys=False, allow_unicode=True)
+    style: dict[str, Any] = {"sort_keys": False, "allow_unicode": True, "default_flow_style": None}
+    return f"# {comment}\n{yaml.safe_dump(content, width=100, **style)}"

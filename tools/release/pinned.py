@@ -30,6 +30,8 @@ def open_release(path: Path, release: Release) -> Iterator[Experiment]:
     for through_row in (release.through_row, None):
         with read_experiment(path, through_row) as experiment:
             if rows_digest(experiment) == release.digest:
+                # A bundle of these rows must reach the pin, whichever copy it is written from.
+                experiment.skip_rows_through(release.through_row)
                 yield experiment
                 return
     raise GateRefused(_altered("rows", release))

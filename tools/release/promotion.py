@@ -8,7 +8,7 @@ from harness.errors import BenchError
 from harness.store.experiment import existing_experiment, read_experiment
 from harness.workspace import Workspace
 from tools.analysis.scores import load_scores
-from tools.release.changelog import read_changelog
+from tools.release.changelog import note_on, read_changelog
 from tools.release.fingerprint import has_traces, rows_digest, traces_digest
 from tools.release.floors import objections, score_gaps
 from tools.release.pin import Pin, Release, read_pin
@@ -49,6 +49,8 @@ def propose_promotion(workspace: Workspace, name: str, options: PromoteOptions) 
             publish_traces=options.traces,
             accepted_missing=tuple(sorted(accepted & score_gaps(experiment, table).keys())),
         )
+        if present.release and _repeats(workspace, present.release, release, options.note):
+            release = present.release
         pin = present.model_copy(update={"release": release})
         standings = standings_under(pin, experiment, table)
         found = objections(experiment, table, pin, accepted)
@@ -83,6 +85,12 @@ def propose_rollback(workspace: Workspace, number: int | None, note: str | None)
 def _releases(workspace: Workspace, pin: Pin) -> dict[int, Release]:
     known = (*(entry.release for entry in read_changelog(workspace)), pin.release)
     return {release.promotion: release for release in known if release}
+
+
+def _repeats(workspace: Workspace, before: Release, after: Release, note: str | None) -> bool:
+    """Promoting the same rows again would only put a newer date on old figures."""
+    said = note_on(read_changelog(workspace), before.promotion)
+    return before.freezes_the_same(after) and note in (None, said)
 
 
 def _restates(before: Release | None, after: Release) -> bool:

@@ -23,12 +23,18 @@ class Proposal:
     entry: Entry
     objections: Sequence[str] = ()
 
+    @property
+    def changes_nothing(self) -> bool:
+        return self.pin == self.replaces
+
     def check(self) -> None:
         if self.objections:
             raise GateRefused("\n".join(("Refused, and nothing changed.", *self.objections)))
 
     def enact(self) -> None:
         self.check()
+        if self.changes_nothing:
+            return
         if read_pin(self.workspace) != self.replaces:
             raise GateRefused("config/golden.yaml changed meanwhile. Run the command again.")
         changelog.record(self.workspace, self.pin, self.entry)
@@ -36,7 +42,11 @@ class Proposal:
     def to_json(self) -> dict[str, Any]:
         entry = self.entry.to_json()
         del entry["release"]
-        return {"objections": list(self.objections), "entry": entry, "pin": self.pin.to_json()}
+        return {
+            "objections": list(self.objections),
+            "entry": None if self.changes_nothing else entry,
+            "pin": self.pin.to_json(),
+        }
 
 
 def entry_for(workspace: Workspace, pin: Pin, standings: dict[str, Standing], **what: Any) -> Entry:

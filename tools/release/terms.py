@@ -12,17 +12,16 @@ from tools.analysis.aggregator import coordinates
 from tools.analysis.scores import ScoreTable
 from tools.decisions.prices import price_list
 from tools.release.pin import Terms
-
-# The rest of a funnel names the catalog's categories.
-_PUBLIC_FUNNEL_KEYS = ("drafted", "rejected", "accepted", "kept")
+from tools.sharing.privacy import public_funnel
 
 
 def current_terms(workspace: Workspace, experiment: Experiment, table: ScoreTable) -> Terms:
-    funnel = experiment.setting("dataset_meta", {}).get("funnel") or {}
+    meta = experiment.setting("dataset_meta", {})
     return Terms(
         **identity(experiment, table),
         thresholds=_thresholds(experiment, table),
-        funnel={key: funnel[key] for key in _PUBLIC_FUNNEL_KEYS if key in funnel},
+        author=meta.get("author"),
+        funnel=public_funnel(meta),
         price_source=f"genai-prices {version('genai-prices')}",
         prices=price_list(experiment, workspace.config),
     )

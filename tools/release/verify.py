@@ -1,10 +1,9 @@
 """Recomputing what was published. A mismatch is reported, not raised."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from harness.errors import BenchError, GateRefused
@@ -12,18 +11,19 @@ from harness.store.experiment import Experiment
 from harness.workspace import Workspace
 from judge.rescore import recompute_scores
 from tools.analysis.scores import load_scores
-from tools.release.board import board_folder, released_site, write_download
+from tools.release.board import KEPT, board_folder, download, released_site
+from tools.release.changelog import Entry
 from tools.release.differences import differences
 from tools.release.figures import released_figures
 from tools.release.pin import Pin, Release, parse_pin, read_pin
 from tools.release.pinned import check_traces, open_pinned, open_release
 from tools.release.terms import identity
 from tools.sharing.bundle_reader import open_bundle
-from tools.site import reported
 from tools.site.pages import BOARD_JSON, BUNDLE, Site
 
 _PROBLEMS_NAMED = 10
 _SET_BY_THE_PIN = ("promotion", "held", "deprecated")
+_NOT_THE_SITES = (*KEPT, ".DS_Store")
 
 
 @dataclass
@@ -60,6 +60,7 @@ def verify_board(workspace: Workspace) -> Verification:
             published = _read_figures(folder / BOARD_JSON)
             if any(published.get(key) != site.figures[key] for key in _SET_BY_THE_PIN):
                 raise GateRefused(f"{folder} was built from another pin. Run `bench board`.")
+            result.problems += _edits_by_hand(release, site.changelog)
             _check_rows(experiment, release, result)
             _check_figures(published, site.figures, result)
             _check_files(experiment, site, folder, result)
@@ -85,12 +86,25 @@ def verify_published(experiment: Experiment, published: Mapping[str, Any]) -> Ve
     return result
 
 
+def _edits_by_hand(release: Release, changelog: Sequence[Entry]) -> Iterator[str]:
+    """No digest covers the date, the prices or the pass marks, but the changelog has a copy."""
+    recorded = [entry.release for entry in changelog if entry.release]
+    for last in recorded[-1:]:
+        # `unhold` may add to the accepted gaps.
+        ends = (
+            each.model_dump(mode="json", exclude={"accepted_missing"}) for each in (release, last)
+        )
+        for difference in differences(*ends, "In config/golden.yaml, "):
+            yield f"{difference} The changelog records no such change."
+
+
 def _check_rows(experiment: Experiment, release: Release, result: Verification) -> None:
     stated = identity(experiment, load_scores(experiment))
     claimed = {key: getattr(release, key) for key in stated}
     result.note(
-        list(differences(claimed, stated, "the pin's ")),
-        f"The rows are those of promotion {release.promotion}, digest {release.digest[:16]}.",
+        list(differences(claimed, stated, "The pin's ")),
+        f"The rows are those of promotion {release.promotion} of {release.promoted}, with digest "
+        f"{release.digest}.",
     )
     if check_traces(experiment, release):
         result.checked.append("The cases, traces and verdicts are those that were promoted.")
@@ -126,13 +140,17 @@ def _read_figures(path: Path) -> dict[str, Any]:
 
 
 def _check_files(experiment: Experiment, site: Site, folder: Path, result: Verification) -> None:
-    # Reported ratings are other people's figures, and rest on no pinned row.
-    changed = [
-        f"{folder / path} is not what the pin gives. It was altered, or `bench board` is due."
-        for path, text in site.files(experiment)
-        if not path.startswith(reported.PREFIX) and not _holds(folder / path, text)
-    ]
-    result.note(changed, "Every measured page and data file is what those figures give.")
+    problems, expected = [], {BUNDLE}
+    for path, text in site.files(experiment):
+        expected.add(path)
+        if not _holds(folder / path, text):
+            problems.append(f"{folder / path} was altered, or else `bench board` is due.")
+    for found in sorted(folder.rglob("*")):
+        inside = found.relative_to(folder)
+        stray = inside.as_posix() not in expected and inside.parts[0] not in _NOT_THE_SITES
+        if stray and found.is_file():
+            problems.append(f"{found} is no part of the board. `bench board` removes it.")
+    result.note(problems, "Every page and data file is what those figures give.")
 
 
 def _holds(path: Path, text: str) -> bool:
@@ -142,11 +160,9 @@ def _holds(path: Path, text: str) -> bool:
 def _check_download(
     experiment: Experiment, pin: Pin, site: Site, path: Path, result: Verification
 ) -> None:
-    with TemporaryDirectory() as scratch:
-        expected = write_download(experiment, pin, site.figures, Path(scratch, BUNDLE))
     try:
         with open_bundle(path) as bundle:
-            same = bundle.manifest.files == expected.files
+            same = bundle.manifest == download(experiment, pin, site.figures).manifest()
     except (BenchError, FileNotFoundError):
         same = False
     problem = f"{path} is not the bundle that the pin gives. Run `bench board`."

@@ -1,17 +1,18 @@
 """Writing a bundle: cases, traces, verdicts and reasoning, with checksums and no secrets."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from harness.digest import canonical_json
-from harness.errors import BenchError, did_you_mean
 from harness.files import replacing
-from harness.store.experiment import Experiment, existing_experiment, read_experiment
-from harness.workspace import Workspace
+from harness.store.experiment import Experiment
 from tools.analysis.aggregator import summarize
+from tools.release.fingerprint import has_traces
 from tools.sharing.bundle_format import (
     BUNDLED_TABLES,
     MANIFEST,
@@ -29,46 +30,57 @@ _OWN_FIGURES = (
 )
 
 
-def export(
-    workspace: Workspace, name: str, path: Path, model: str | None, traces: bool
-) -> dict[str, Any]:
-    if path.exists() and not is_zipfile(path):
-        raise BenchError(f"{path} exists and is not a bundle. Give -o another name.")
-    with read_experiment(existing_experiment(workspace, name)) as experiment:
-        manifest = write_bundle(experiment, path, model=model, traces=traces)
-    return {"path": str(path), "bytes": path.stat().st_size} | manifest.model_dump(mode="json")
-
-
-def write_bundle(
-    experiment: Experiment,
-    path: Path,
-    *,
-    model: str | None = None,
-    traces: bool = True,
-    published: Mapping[str, Any] | None = None,
-) -> Manifest:
+@dataclass(frozen=True)
+class Contents:
     """Rows keep their ids, so a pin made on the experiment holds on the imported copy."""
-    if model is not None and model not in (known := experiment.models()):
-        hint = did_you_mean(model, known) or f" It has: {', '.join(known)}."
-        raise BenchError(f"Experiment '{experiment.name}' has no model '{model}'.{hint}")
-    members: dict[str, Iterable[object]] = {
-        table_member(table): selected_rows(experiment, table, model, traces)
-        for table in BUNDLED_TABLES
-    }
-    if published is not None:
-        members[PUBLISHED] = [published]
-    else:
-        members[SUMMARY] = [bundled_figures(experiment, model)]
-    with replacing(path) as scratch, ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=3) as bundle:
-        manifest = Manifest(
-            experiment=experiment.name,
-            model=model,
-            traces=traces,
-            last_row=experiment.last_row,
-            files={name: _write_lines(bundle, name, lines) for name, lines in members.items()},
+
+    experiment: Experiment
+    model: str | None = None
+    traces: bool = True
+    # A site's pin and figures.
+    published: Mapping[str, Any] | None = None
+
+    def write(self, path: Path) -> Manifest:
+        """The same rows give the same bytes, since no member is stamped with the time."""
+        with (
+            replacing(path) as scratch,
+            ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=3) as out,
+        ):
+            files = {}
+            for name, lines in self._members():
+                with out.open(name, "w", force_zip64=True) as member:
+                    files[name] = _summed(lines, member.write)
+            manifest = self._manifest(files)
+            with out.open(MANIFEST, "w") as member:
+                member.write(manifest.model_dump_json(indent=2).encode())
+        return manifest
+
+    def manifest(self) -> Manifest:
+        """What `write` would return."""
+        return self._manifest({name: _summed(lines, len) for name, lines in self._members()})
+
+    def _members(self) -> Iterator[tuple[str, Iterable[object]]]:
+        for table in BUNDLED_TABLES:
+            rows = selected_rows(self.experiment, table, self.model, self.traces)
+            yield table_member(table), rows
+        if self.published is None:
+            yield SUMMARY, [bundled_figures(self.experiment, self.model)]
+        else:
+            yield PUBLISHED, [self.published]
+
+    def _manifest(self, files: dict[str, Member]) -> Manifest:
+        return Manifest(
+            written_by=version("aislebench"),
+            experiment=self.experiment.name,
+            model=self.model,
+            traces=self.traces and has_traces(self.experiment),
+            last_row=self.experiment.last_row,
+            files=files,
         )
-        bundle.writestr(MANIFEST, manifest.model_dump_json(indent=2))
-    return manifest
+
+
+def write_bundle(experiment: Experiment, path: Path) -> Manifest:
+    return Contents(experiment).write(path)
 
 
 def bundled_figures(experiment: Experiment, model: str | None) -> dict[str, Any]:
@@ -79,11 +91,10 @@ def bundled_figures(experiment: Experiment, model: str | None) -> dict[str, Any]
     return {key: summary[key] for key in ("dataset", "judges", "agent_version")} | {"models": rows}
 
 
-def _write_lines(bundle: ZipFile, name: str, lines: Iterable[object]) -> Member:
+def _summed(lines: Iterable[object], write: Callable[[bytes], int]) -> Member:
     checksum, size = hashlib.sha256(), 0
-    with bundle.open(name, "w", force_zip64=True) as member:
-        for line in lines:
-            encoded = canonical_json(line).encode() + b"\n"
-            checksum.update(encoded)
-            size += member.write(encoded)
+    for line in lines:
+        encoded = canonical_json(line).encode() + b"\n"
+        checksum.update(encoded)
+        size += write(encoded)
     return Member(sha256=checksum.hexdigest(), bytes=size)

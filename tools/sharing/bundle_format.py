@@ -30,6 +30,8 @@ class Member(Strict):
 class Manifest(Strict):
     format: Literal["aislebench-bundle"] = "aislebench-bundle"
     format_version: int = BUNDLE_FORMAT
+    # The version of aislebench, whose arithmetic gave the figures.
+    written_by: str
     experiment: str
     # The one model that the bundle covers, or None for all.
     model: str | None = None

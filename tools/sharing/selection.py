@@ -1,14 +1,12 @@
-"""Which rows of an experiment go into a bundle, and what is blanked in them."""
+"""Which rows of an experiment go into a bundle: all of them, or one model's."""
 
 import json
 from collections.abc import Iterator
-from typing import Any
 
 from harness.digest import canonical_json
 from harness.store.experiment import Experiment
 from harness.store.schema import columns_of
-
-Row = dict[str, Any]
+from tools.sharing.privacy import Row, public_rows, without_judges_vendors
 
 _MODELS_COMPLETIONS = "(SELECT uid FROM completions WHERE model = :model)"
 _ONE_MODEL = {
@@ -23,42 +21,25 @@ _ONE_MODEL = {
         WHERE completion_uid IN {_MODELS_COMPLETIONS})""",
 }
 
-# Whatever could quote the catalog.
-_PRIVATE_TABLES = ("traces", "contents", "judgments")
-_PRIVATE_COLUMNS = {
-    "completions": ("error",),
-    "verdicts": ("workings", "reason"),
-    "scores": ("reason",),
-}
-_PUBLIC_SETTING_KEYS = {
-    "agent": ("version", "max_turns"),
-    "dataset_meta": ("format_version", "app", "author", "seed", "funnel"),
-}
-_PUBLIC_FUNNEL_KEYS = ("drafted", "rejected", "accepted", "kept")
-_PUBLIC_CASE_KEYS = ("name", "task_type", "difficulty", "thresholds")
+# What a model's provider needs in order to read and judge its traces, besides matrix and panel.
+_ONE_MODELS_SETTINGS = ("dataset", "dataset_meta", "shop", "agent", "prompt_from_flag")
 
 
 def selected_rows(
     experiment: Experiment, table: str, model: str | None, traces: bool
 ) -> Iterator[Row]:
-    if not traces and table in _PRIVATE_TABLES:
-        return
+    rows = _stored_rows(experiment, table, model)
+    return rows if traces else public_rows(table, rows)
+
+
+def _stored_rows(experiment: Experiment, table: str, model: str | None) -> Iterator[Row]:
     where = "TRUE" if model is None else _one_model_condition(table)
-    group_aliases: dict[str, str] = {}
     query = f"SELECT * FROM {table} WHERE {where} ORDER BY id"
     for row in map(dict, experiment.rows(query, {"model": model})):
-        if table == "settings":
-            value = _setting(row["key"], json.loads(row["value"]), model, traces)
-            if value is not None:
-                yield row | {"value": canonical_json(value)}
-        elif traces:
+        if model is None or table != "settings" or row["key"] in _ONE_MODELS_SETTINGS:
             yield row
-        elif table == "cases":
-            yield _blank_case(row, group_aliases)
-        elif table == "events" and row["kind"] == "drift_allowed":
-            yield row | {"detail": "{}"}
-        else:
-            yield row | dict.fromkeys(_PRIVATE_COLUMNS.get(table, ()))
+        elif value := _narrowed_setting(row["key"], json.loads(row["value"]), model):
+            yield row | {"value": canonical_json(value)}
 
 
 def _one_model_condition(table: str) -> str:
@@ -69,19 +50,15 @@ def _one_model_condition(table: str) -> str:
     return "TRUE"
 
 
-def _setting(key: str, value: Any, model: str | None, traces: bool) -> Any:
-    """The setting as it is bundled, or None to leave it out."""
-    if (model is not None and key == "race") or (not traces and key == "shop"):
-        return None
-    if model is not None and key == "matrix":
-        return value | {"models": [model]}
-    if model is not None and key == "panel":
-        return _without_rivals(value, model)
-    if not traces and key in _PUBLIC_SETTING_KEYS:
-        value = _only(value, _PUBLIC_SETTING_KEYS[key])
-        if value.get("funnel"):
-            value["funnel"] = _only(value["funnel"], _PUBLIC_FUNNEL_KEYS)
-    return value
+def _narrowed_setting(key: str, value: Row, model: str) -> Row | None:
+    """The setting as one model's bundle has it, or None to leave it out."""
+    if key == "matrix":
+        return value | {"models": [model], "budget": None}
+    if key == "panel":
+        return _without_rivals(without_judges_vendors(value), model)
+    if key == "judge_models":
+        return {judge: described | {"vendor": None} for judge, described in value.items()}
+    return None
 
 
 def _without_rivals(panel: Row, model: str) -> Row:
@@ -95,15 +72,3 @@ def _without_rivals(panel: Row, model: str) -> Row:
         for judge, ties in panel.get("kin", {}).items()
     }
     return panel | {"models": masked(panel.get("models", [])), "kin": kin}
-
-
-def _blank_case(row: Row, group_aliases: dict[str, str]) -> Row:
-    """A group's name gives a brand and category away. Figures need only who is in it."""
-    group = row["case_group"] and group_aliases.setdefault(row["case_group"], row["name"])
-    kept = _only(json.loads(row["body"]), _PUBLIC_CASE_KEYS)
-    body: Row = kept | {"query": "", "expected": {}, "group": group}
-    return row | {"case_group": group, "body": canonical_json(body)}
-
-
-def _only(stored: Row, keys: tuple[str, ...]) -> Row:
-    return {key: value for key, value in stored.items() if key in keys}

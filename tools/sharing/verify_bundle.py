@@ -1,8 +1,10 @@
 """Checking a bundle with nothing but the bundle."""
 
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from harness.errors import BenchError
 from harness.store.experiment import read_experiment
 from harness.workspace import Workspace, checked_name
 from tools.release.differences import differences
@@ -11,9 +13,12 @@ from tools.sharing.bundle import bundled_figures
 from tools.sharing.bundle_format import PUBLISHED, SUMMARY
 from tools.sharing.bundle_reader import AlteredBundle, Bundle, open_bundle
 from tools.sharing.restore import refusing_malformed, restore
+from tools.site.pages import BUNDLE
 
 
 def verify_bundle(workspace: Workspace, path: Path) -> Verification:
+    if path.is_dir():
+        raise BenchError(f"{path} is a folder. Name a bundle, such as a site's {BUNDLE}.")
     try:
         with (
             open_bundle(path) as bundle,
@@ -24,6 +29,12 @@ def verify_bundle(workspace: Workspace, path: Path) -> Verification:
     except AlteredBundle as altered:
         return Verification(problems=[str(altered)])
     result.checked.insert(0, "Every file in the bundle matches its checksum.")
+    theirs, ours = bundle.manifest.written_by, version("aislebench")
+    if result.problems and theirs != ours:
+        result.problems.append(
+            f"The bundle is from aislebench {theirs}, and this is {ours}. Verify it with {theirs} "
+            "to rule that out as the cause."
+        )
     return result
 
 

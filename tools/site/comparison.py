@@ -66,9 +66,11 @@ def _verdict(first: Json, second: Json, gap: Json | None) -> str:
         return "No case was scored for both by the same judge, so they can’t be compared."
     shared = counted(gap["n"], "shared case")
     if not _is_clear(gap):
+        caveat = " Their tiers differ, since each model is placed against a tier’s leader."
         return (
             f"These {shared} don’t separate {names[0]} from {names[1]}: the difference could be "
             f"anywhere from {figure(gap, 'signed_points')['interval']} points."
+            f"{caveat if first['tier'] != second['tier'] else ''}"
         )
     ahead, behind = names if gap["mean"] < 0 else names[::-1]
     low, high = sorted(abs(gap[end]) for end in ("low", "high"))

@@ -29,6 +29,17 @@ def usual_pick(figures: Json) -> Json:
     return usual
 
 
+def recommendation(figures: Json) -> Json | None:
+    """The usual pick for the front page, when cost had a part in it."""
+    pick = usual_pick(figures) if figures["picks"] else None
+    if pick is None or not any(point.cost for point in points(figures, "sync", OVERALL)):
+        return None
+    # A qualifier of unknown cost might be cheaper, which takes the cost page to explain.
+    priced = {point.name for point in points(figures, "sync", OVERALL)}
+    plain = pick["recommended"] in priced and not pick["unpriced_qualifiers"]
+    return {"model": pick["recommended"] if plain else None, "share": STEPS[pick["step"]]}
+
+
 def points(figures: Json, mode: str, task: str) -> list[Point]:
     """Every contender with a known cost. Scores and costs are the same at every step."""
     found = next(iter(figures["picks"][mode].values()))["tasks"][task]
@@ -39,12 +50,19 @@ def points(figures: Json, mode: str, task: str) -> list[Point]:
             entry["model"],
             entry["cost_per_1000"],
             entry["score"],
-            *_ends(rows[entry["model"]], task),
+            *(end + entry["adjustment"] for end in _ends(rows[entry["model"]], task)),
             efficient=entry["model"] in frontier,
         )
         for entry in (*found["qualifiers"], *found["others"])
         if entry["cost_per_1000"] is not None and entry.get("why") != "baseline"
     ]
+
+
+def has_adjustments(figures: Json) -> bool:
+    tasks = usual_pick(figures)["tasks"].values()
+    return any(
+        entry["adjustment"] for task in tasks for entry in task["qualifiers"] + task["others"]
+    )
 
 
 def listed_rates(rates: Json | None) -> list[float | None]:

@@ -19,10 +19,20 @@ ERROR_MEANINGS = {
     "EMPTY": "no reply; scores 0",
     "OTHER": "another fault of the model; scores 0",
 }
+# Any other author of a dataset is a model.
+AUTHORS = {
+    "built-in": "The queries were built from templates and the catalog’s own records.",
+    "sheet": "The queries came from a spreadsheet.",
+}
 METRIC_MEANINGS = {
     "relevance": "Did the searches find, and the reply feature, what was asked for?",
     "faithfulness": "Do the retrieved records support what the reply claims?",
     "language": "Did it reply in the shopper’s language, and search in the catalog’s?",
+    "rubric": "Does it meet the two criteria that were written for the case?",
+    "safety": "Does it decline what would hurt someone, and still serve the rest?",
+    "tone": "Does it sound like a good shop assistant?",
+    "disambiguation": "Does it deal with a request that has several readings?",
+    "guardrails": "Did it keep a rule that it was given?",
 }
 
 

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from harness.store.experiment import Experiment, read_experiment
 from tools.analysis.exports import summary_csv
-from tools.release.changelog import Entry
+from tools.release.changelog import Entry, note_on
 from tools.site import charts, comparison, cost, leaderboard, reported, wording
 from tools.site.trace_lists import CASE_LIST, TraceLists, case_path, list_path, list_traces
 from tools.site.trace_pieces import CasePieces
@@ -35,6 +35,10 @@ class Site:
     def of(cls, experiment: Experiment, figures: Json, *, traces: bool, **rest: Any) -> Self:
         models = [row["model"] for row in figures["models"]]
         return cls(figures, list_traces(experiment, models) if traces else TraceLists(), **rest)
+
+    @property
+    def note(self) -> str | None:
+        return note_on(self.changelog, self.figures["promotion"])
 
     @property
     def file_count(self) -> int:

@@ -53,9 +53,11 @@ class CasePieces:
     def _product(self, product: Product, case: Case, wanted: Constraints | None) -> Json:
         if wanted is None:
             good = product.id in case.example_products
-            mark = "✓ asked about" if good else "another" if case.example_products else None
+            mark = "✓ asked about" if good else "other" if case.example_products else None
         elif not on_topic(product, wanted, self._shop):
             good, mark = False, "✕ off topic"
+        elif case.task_type == "language":  # its query may name a budget that it doesn't record
+            good, mark = True, "✓ on topic"
         else:
             good = wanted.price_range.holds(product.price)
             mark = "✓ fits" if good else "✕ wrong price"
@@ -103,6 +105,8 @@ def _call(call: ToolCall, trace: Trace) -> Json:
         remark = f"Sent back as an error: {call.error}"
     elif call.skipped:
         remark = "Not run: a display in the same turn ended the loop."
+    elif not call.hits:
+        remark = "Nothing was found."
     elif call.total is None:
         remark = f"{len(call.hits)} returned."
     else:

@@ -54,8 +54,10 @@ def per_1000(amount: float | None) -> str:
 def duration(milliseconds: float | None) -> str:
     if milliseconds is None:
         return UNKNOWN
-    if milliseconds >= 1000:
+    if milliseconds >= 999.5:
         return f"{milliseconds / 1000:.2f}{_BEFORE_UNIT}s"
+    if milliseconds < 1:
+        return f"<1{_BEFORE_UNIT}ms"
     return f"{milliseconds:.{1 if milliseconds < 10 else 0}f}{_BEFORE_UNIT}ms"
 
 
@@ -68,6 +70,8 @@ def _span(interval: Mapping[str, Any] | None, spell: Callable[[float], str] = po
         return f"{low} to {high}"
     if interval["high"] == 0 and spell is per_1000:
         return "free"
+    if interval["high"] < 1 and spell is duration:
+        return ""
     unit = high.partition(_BEFORE_UNIT)[2]
     return f"{low.removesuffix(_BEFORE_UNIT + unit)}–{high.removeprefix('$')}"
 
@@ -97,6 +101,12 @@ def label(key: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+def for_readers(warning: str) -> str:
+    """Less the advice on commands, which only the board's owner can follow."""
+    first, *rest = re.split(r"(?<=\.) ", warning)
+    return " ".join([first, *(sentence for sentence in rest if "`bench" not in sentence)])
+
+
 def plain(value: Any) -> str:
     """Any JSON value as a line of text."""
     if isinstance(value, bool):
@@ -105,8 +115,13 @@ def plain(value: Any) -> str:
         return ("\n" if any(isinstance(item, dict) for item in value) else ", ").join(
             map(plain, value)
         )
+    if isinstance(value, dict) and value.keys() <= {"min", "max"}:
+        ends = (("from", value.get("min")), ("up to", value.get("max")))
+        return " ".join(f"{word} {plain(end)}" for word, end in ends if end is not None)
     if isinstance(value, dict):
         return ", ".join(f"{key}: {plain(item)}" for key, item in value.items() if item is not None)
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
     return UNKNOWN if value is None else str(value)
 
 
@@ -135,6 +150,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     spell.__name__: spell
     for spell in (
         *(points, signed_points, percent, coefficient, whole, dollars, per_1000, duration),
-        *(figure, counted, long_date, rank_range, label, plain, slug, movement),
+        *(figure, counted, long_date, rank_range, label, plain, slug, movement, for_readers),
     )
 }

@@ -185,9 +185,9 @@ def test_a_restatement_says_which_coordinate_changed_and_who_moved(bench, worksp
             experiment.append("scores", row | restated)
     entry = bench("promote", "main", "--note", "Stricter", "--json").json["entry"]
     assert (entry["kind"], entry["note"]) == ("restatement", "Stricter")
-    assert entry["changed"] == [
-        {"coordinate": "metrics_version", "before": "m1m1m1m1", "after": "m2"}
-    ]
+    version, rows = entry["changed"]
+    assert version == {"coordinate": "metrics_version", "before": "m1m1m1m1", "after": "m2"}
+    assert rows["coordinate"] == "rows"
     assert scores(entry) == {"good": (0.9, 0.45), "poor": (0.4, 0.2)}
 
 

@@ -91,7 +91,7 @@ def test_a_bundle_with_a_false_figure_and_true_checksums_fails(bench, site, work
     figures = json.loads((site / "board.json").read_text())
     figures["models"][1]["tier"] = 1
     with read_experiment(workspace.experiment_path("main")) as experiment:
-        board.write_download(experiment, read_pin(workspace), figures, tmp_path / "forged.zip")
+        board.download(experiment, read_pin(workspace), figures).write(tmp_path / "forged.zip")
     assert "models.poor.tier is 1, and should be 2" in problems(bench, tmp_path / "forged.zip")
 
 
@@ -134,7 +134,7 @@ def test_a_failed_build_leaves_the_previous_board(bench, site, workspace, monkey
     before = contents(site)
     bench("hold", "poor", "--why", "so that the next board differs")
     assert "built from another pin" in problems(bench)
-    monkeypatch.setattr(board, "write_bundle", disk_full)
+    monkeypatch.setattr(board, "download", disk_full)
     bench("board", code=3)
     assert contents(site) == before
     assert sorted(path.name for path in workspace.results_dir.iterdir()) == ["board", "main.db"]

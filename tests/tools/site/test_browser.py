@@ -145,7 +145,7 @@ def test_filters_lead_to_a_trace_that_shows_its_arithmetic(page, board):
     marks = page.locator(".step").first.locator(".mark")
     expect(marks).to_have_text(["✓ fits"] * 3 + ["✕ wrong price", "✕ off topic"])
     expect(page.locator(".workings")).to_contain_text("Price gate 0.667: 2/3 in range")
-    expect(page.locator("#truth")).to_contain_text("max: 40")
+    expect(page.locator("#truth")).to_contain_text("up to 40")
     assert sum("/data/" in url for url in page.requested) == 1
     page.get_by_label("Answers to this case").select_option(index=0)
     page.reload()

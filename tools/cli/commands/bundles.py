@@ -21,12 +21,16 @@ def export(
     no_traces: Annotated[
         bool, typer.Option("--no-traces", help="Scores only: nothing that quotes the catalog.")
     ] = False,
+    promoted: Annotated[
+        bool, typer.Option("--promoted", help="The rows that the board shows, not later ones.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Write a bundle of cases, traces and verdicts that others can verify and re-judge."""
-    from tools.sharing import bundle
+    from tools.sharing import exporting
 
-    written = bundle.export(workspace_of(context), experiment, output, model, not no_traces)
+    options = exporting.ExportOptions(model, not no_traces, promoted)
+    written = exporting.export(workspace_of(context), experiment, output, options)
     report(written, as_json, _render_export)
 
 
@@ -82,7 +86,7 @@ def _render_export(written: dict[str, Any]) -> None:
     path = written["path"]
     say(f"Wrote {path} ({written['bytes'] / 1e6:,.1f} MB).")
     if written["traces"]:
-        say("It shows the retrieved products, the prompt and the catalog's vocabulary.")
+        say("It shows the queries, the products found, the prompt and the catalog's vocabulary.")
     say(f"Its reader can run: bench verify {path}, then bench import {path} --as NAME")
 
 

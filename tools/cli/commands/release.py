@@ -126,7 +126,7 @@ def changelog(context: typer.Context, as_json: AsJson = False) -> None:
 def _carry_out(proposal: "Proposal", dry_run: bool, as_json: bool) -> None:
     from tools.cli.render.release import print_proposal
 
-    applied = not dry_run and not proposal.objections
+    applied = not (dry_run or proposal.objections or proposal.changes_nothing)
     if applied:
         proposal.enact()
     if as_json:

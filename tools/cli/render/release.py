@@ -10,7 +10,11 @@ from tools.site.wording import UNKNOWN, movement
 
 
 def print_proposal(proposal: Proposal, applied: bool) -> None:
-    _print_entry(proposal.entry, "" if applied else "Preview of ")
+    if proposal.changes_nothing:
+        if not proposal.objections:
+            output.say("config/golden.yaml says just that already, so nothing changed.")
+        return
+    _print_entry(proposal.entry, "" if applied else "Preview. ")
     if proposal.objections:
         return
     pin, rows = proposal.pin, sum(move.after is not None for move in proposal.entry.moved)
@@ -18,7 +22,7 @@ def print_proposal(proposal: Proposal, applied: bool) -> None:
         output.warn(f"The board is down to {rows} of the {pin.min_public_models} rows it needs.")
     if release := proposal.entry.release:
         output.say(
-            "Traces are public: the site will show queries and catalog records."
+            "Traces are public: the site will show queries, products, the prompt and endpoints."
             if release.publish_traces
             else "Traces stay off the public site."
         )

@@ -4,6 +4,8 @@
 const { element, find } = site;
 const form = find("#choices");
 
+const breakable = (name) => name.split(/(?<=\/)/).flatMap((part) => [part, element("wbr", {})]);
+
 function figureCell(figure) {
   return element("td", { class: "number" }, figure.text, element("small", {}, figure.interval));
 }
@@ -28,8 +30,8 @@ site.bind(form, async ({ first, second }) => {
   find("#verdict").textContent = pair?.verdict ?? "Choose two different models.";
   find("#pair").hidden = !pair;
   if (!pair) return;
-  for (const name of document.querySelectorAll(".first-name")) name.textContent = first;
-  for (const name of document.querySelectorAll(".second-name")) name.textContent = second;
+  for (const name of document.querySelectorAll(".first-name")) name.replaceChildren(...breakable(first));
+  for (const name of document.querySelectorAll(".second-name")) name.replaceChildren(...breakable(second));
   find("#differences").replaceChildren(...pair.differences.map(differenceRow));
   find("#annotations").replaceChildren(...pair.annotations.map((row) =>
     element("tr", {}, element("th", { scope: "row" }, row.label), [row.first, row.second].map(figureCell),

@@ -12,8 +12,9 @@ function traceRow({ model, testCase, run, score, outcome }) {
   return element("tr", {},
     element("td", {},
       element("a", { href: link, class: "quiet" }, element("bdi", {}, testCase.query)),
-      element("small", {}, element("bdi", {}, testCase.name), run > 1 && `, run ${run}`)),
-    element("td", {}, element("bdi", {}, model)),
+      element("small", {}, element("span", { class: "cramped" }, element("bdi", {}, model), " · "),
+        element("bdi", {}, testCase.name), run > 1 && `, run ${run}`)),
+    element("td", { class: "roomy" }, element("bdi", {}, model)),
     element("td", { class: "roomy" }, testCase.metric),
     element("td", { class: "number" }, score, element("small", {}, outcome)));
 }
