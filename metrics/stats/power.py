@@ -44,7 +44,10 @@ def cases_needed(cases: float, margin: float, wanted_margin: float) -> int:
 def describe_power(
     models: Sequence[CaseScores], units: Units, pairs: AllPairs, overall: Sequence[Interval]
 ) -> dict[str, Any] | None:
-    """For typical neighbours among `models`, which come best first with their `overall` scores."""
+    """For typical neighbours among `models`, which come best first with their `overall` scores.
+
+    None when no scores vary enough to learn from.
+    """
     gauges = [
         _gauge(_error(difference), case_differences(models[first], models[second]), units)
         for (first, second), difference in _neighbours(pairs).items()
@@ -53,6 +56,7 @@ def describe_power(
     gauges = gauges or [
         _gauge(own.width / Z95 / math.sqrt(2), model.scores, units)
         for model, own in zip(models, overall, strict=True)
+        if units.totals(model.scores).shows_spread
     ]
     if not gauges:
         return None

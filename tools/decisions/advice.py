@@ -21,6 +21,8 @@ def why_none(
         return "no model that may be picked has a score on a public metric"
     if unscored := [name for name, contest in metrics.items() if contest.best is None]:
         return f"no model that may be picked has a score on {_joined(unscored)}"
+    if share and not any(contest.best and contest.best.level for contest in metrics.values()):
+        return "every model that may be picked scores 0"
     needs = [
         f"{contest.cases_to_settle:,} cases of {name}"
         + (f" in {groups:,} groups" if (groups := contest.groups_to_settle) else "")
@@ -60,7 +62,7 @@ def _quality(report: Report, choice: Report, best: Report) -> str:
 def _cost(report: Report, choice: Report, best: Report) -> str:
     cost, best_cost = choice["cost_per_1000"], best["cost_per_1000"]
     if cost is None:
-        return "its cost is unknown until its price is in config/bench.yaml"
+        return "its cost is unknown"
     text = f"costs ${cost:,.2f}" if cost == 0 or cost >= 0.1 else f"costs ${cost:.4f}"
     text += " per 1,000 queries"
     if report["cost_mode"] == "batch" and choice["has_batch_rates"]:

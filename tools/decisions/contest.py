@@ -88,7 +88,7 @@ class Contest:
 
     def within_noise(self, offer: Offer, share: float) -> bool:
         """Whether other cases could have put the offer on the other side of the bar."""
-        if not share or self.best is None or offer is self.best:
+        if self.best is None or offer is self.best or not share * self.best.level:
             return False
         leading, own = comparable_scores(self.best.scores, offer.scores)
         margin = own - share * leading

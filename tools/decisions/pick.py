@@ -108,7 +108,8 @@ def _qualifiers(contests: Mapping[str, Contest], share: float) -> list[Offer]:
     """The overall offers of the models that qualify on every metric, cheapest first."""
     metrics = (contest for task, contest in contests.items() if task != OVERALL)
     qualified = [{offer.model for offer in contest.qualifiers(share)} for contest in metrics]
-    offers = contests[OVERALL].offers
+    # When every model scores 0, every one reaches any share of the best.
+    offers = (offer for offer in contests[OVERALL].offers if offer.level or not share)
     return cheapest_first(one for one in offers if all(one.model in names for names in qualified))
 
 

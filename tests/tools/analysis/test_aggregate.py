@@ -168,6 +168,11 @@ def test_power_is_that_of_the_models_that_ran_in_full(workspace):
     assert (whole["cases"], whole["cases_needed"]) == (200, pair["cases_needed"])
 
 
+def test_scores_that_never_vary_promise_no_power(bench, workspace):
+    build_experiment(workspace, "main", {"heron": [1] * 9, "wren": [0]})
+    assert bench("aggregate", "main", "--json").json["power"] is None
+
+
 def test_few_groups_are_called_rough_and_more_are_asked_for(bench, workspace):
     results = {"heron": [1] * 40 + [0, 1] * 20, "wren": [0] * 20 + [1] * 60}
     build_experiment(workspace, "main", results, make_cases(80, group_size=10))

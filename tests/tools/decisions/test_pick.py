@@ -191,6 +191,12 @@ def test_the_recommendation_must_qualify_on_every_metric(workspace, pick):
     assert report["reason"].endswith("on every metric, but rounded does at balanced")
 
 
+def test_nobody_is_good_enough_when_everybody_scores_nothing(workspace, pick):
+    build_experiment(workspace, "main", {"heron": [Result(0, "EMPTY")] * 40, "wren": [0] * 40})
+    report = pick()
+    assert (report["recommended"], report["reason"][-8:]) == (None, "scores 0")
+
+
 def test_baselines_count_when_there_is_nothing_else(workspace, pick):
     build_experiment(workspace, "main", {"baseline/keyword": steady(0.5, 0.0)})
     assert pick()["advice"].startswith("Use baseline/keyword (a plain program")

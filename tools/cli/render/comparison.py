@@ -90,4 +90,6 @@ def _conclusion(one: Row, first: str, second: str, metric: str | None) -> str:
     text = f"No clear difference{on} between {first} and {second}."
     if one["smallest_difference"]:
         text += f" One under {points(one['smallest_difference'])} points could have been missed."
+    else:
+        text += " The cases are too few to show one."
     return text

@@ -63,7 +63,7 @@ def _line(row: Row, task: Row) -> Sequence[object]:
     ]
     return [
         row["model"],
-        f"{row['score']:.2f} ±{row['half_width']:.2f}",
+        f"{row['score']:.2f} " + (f"±{row['half_width']:.2f}" if row["half_width"] else " " * 5),
         row["band"],
         per_thousand(row["cost_per_1000"]),
         f"{row['multiple']:,.1f}x" if row["multiple"] and not why else None,
@@ -93,7 +93,7 @@ def _notes(report: Row) -> Iterator[str]:
     judges = judged_by(report["judges"])
     yield f"Step: {report['step']}{knee}. Prices: {report['cost_mode']}. {judges}."
     savings = [f"{step} {s:.0%}" for step, s in report["savings"].items() if s is not None]
-    if savings:
+    if any(report["savings"].values()):
         yield f"Savings if each metric had its own cheapest qualifier: {', '.join(savings)}."
     if frontier := report["tasks"]["overall"]["frontier"]:
         yield f"Pareto frontier, cheapest first: {', '.join(row['model'] for row in frontier)}."
@@ -111,9 +111,10 @@ def _cautions(report: Row) -> Iterator[str]:
         yield f"Held or deprecated, so left out: {', '.join(report['hidden'])}."
     if report["dropped_from_race"]:
         yield f"Dropped from the race, so setting no bar: {some(report['dropped_from_race'])}."
-    if unpriced := [
-        name for name in report["unpriced_qualifiers"] if name != report["recommended"]
-    ]:
-        yield f"Also good enough, at an unknown cost: {some(unpriced)}."
+    if report["unpriced_qualifiers"]:
+        yield (
+            f"Good enough, at an unknown cost: {some(report['unpriced_qualifiers'])}. Give a "
+            "`price` in config/bench.yaml, or `cost_usd` in an imported table."
+        )
     if report["cheaper_not_ruled_out"]:
         yield f"Cheaper, and more cases might qualify: {some(report['cheaper_not_ruled_out'])}."
