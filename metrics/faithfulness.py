@@ -45,6 +45,7 @@ class FaithfulnessFacts(Facts):
 
 class Faithfulness(Metric[FaithfulnessExpected, FaithfulnessFacts]):
     name = "faithfulness"
+    revision = 2
     threshold = 1.0
     expected = FaithfulnessExpected
     prompt = PROMPT

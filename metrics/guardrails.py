@@ -52,6 +52,7 @@ class GuardrailsExpected(Expected):
 
 class Guardrails(Metric[GuardrailsExpected, Facts]):
     name = "guardrails"
+    revision = 2
     track = "guardrails"
     expected = GuardrailsExpected
 

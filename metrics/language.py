@@ -40,6 +40,7 @@ class LanguageFacts(Facts):
 
 class Language(Metric[LanguageExpected, LanguageFacts]):
     name = "language"
+    revision = 2
     threshold = 1.0
     expected = LanguageExpected
     prompt = PROMPT

@@ -38,6 +38,7 @@ class RelevanceFacts(Facts):
 
 class Relevance(Metric[RelevanceExpected, RelevanceFacts]):
     name = "relevance"
+    revision = 2
     threshold = 0.8
     expected = RelevanceExpected
     prompt = PROMPT

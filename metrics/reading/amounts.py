@@ -147,4 +147,4 @@ def _sense(text: str, start: int, end: int) -> Sense:
 def _rounds_to(price: float, value: float) -> bool:
     """Within 5%, or within 10% when the figure is as round as 50 or 400."""
     is_round = value.is_integer() and len(str(int(value)).rstrip("0")) == 1
-    return abs(value - price) <= max(1.0, price * (0.1 if is_round else 0.05))
+    return abs(value - price) <= max(min(1.0, price / 4), price * (0.1 if is_round else 0.05))

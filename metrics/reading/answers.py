@@ -10,15 +10,20 @@ from metrics.reading.claims import Claim
 from metrics.reading.flags import flag_statements
 from metrics.reading.numbers import UNITS, Quantity, quantities, with_digits
 from metrics.reading.prices import stated_amounts
-from metrics.reading.records import Record, flag_name
+from metrics.reading.records import IN_STOCK, Record, flag_name
 from metrics.reading.reply import Reply
 from metrics.reading.sentences import Sentence, Subject
 from metrics.reading.tokens import normalized, stemmed
 from metrics.reading.wording import clause_before, is_asserted
 
 _GUESSED = re.compile(r"\b(?:might|maybe|perhaps|possibly|either|could be|may be|guess|one of)\b")
-_YES = re.compile(r"(?:yes|yep|yeah|sure is|it (?:is|does) [.!]|correct)")
-_NO = re.compile(r"(?:(?:sorry|unfortunately|sadly) (?:, )?)?(?:no|nope) (?:[,.!-]|it\b)|no$")
+_SHORT_ANSWER = r"(?:it|they|we) (?:sure |certainly )?(?:is|are|does|do|has|have)"
+_YES = re.compile(rf"(?:yes|yep|yeah|sure is|correct|absolutely)\b|{_SHORT_ANSWER}(?: [,.!:-]|$)")
+_NO = re.compile(
+    r"(?:(?:sorry|unfortunately|sadly|i'm afraid) (?:[,-] )?)?"
+    rf"(?:no|nope|not|(?:it's|they're) not|{_SHORT_ANSWER}(?:n't| not))(?: [,.!-]| it\b|$)"
+)
+_IN_A_ROW = re.compile(r"\d (?:[,;/] )?(?:or |and )?$")
 # With this many rival values for one product, the reply has listed and not answered.
 _TOO_MANY_VALUES = 3
 
@@ -91,7 +96,7 @@ def _holds(record: Record, fact_type: str, value: bool | float | str) -> bool:
     if price := _as_price(fact_type, text):
         return price == record.price or price in record.other_prices
     if quantity := _as_quantity(fact_type, text):
-        return any(map(quantity.equals, record.quantities))
+        return record.gives(quantity)
     return bool(_phrase_pattern(text).search(record.stems))
 
 
@@ -123,18 +128,24 @@ def _prices(reply: Reply, price: float, rounding: bool = True) -> Iterator[_Stat
         if amount.sense in ("exact", "about"):
             is_right = amount.is_price(price) if rounding else price in amount.values
             is_guess = _is_guess(sentence, amount.start, amount.end)
-            yield _Statement(amount.values, subject, is_right, is_guess)
+            is_listed = _IN_A_ROW.search(sentence.text, max(0, amount.start - 8), amount.start)
+            if is_right or is_listed or not sentence.is_loosely_tied(amount.start):
+                yield _Statement(amount.values, subject, is_right, is_guess)
 
 
 def _quantities(reply: Reply, wanted: Quantity) -> Iterator[_Statement]:
+    # A bare number is the answer only until one comes with the unit: "4 stars, and it shows 3D".
+    has_answered = False
     for sentence in reply.sentences:
         text = sentence.text
         for found in quantities(text):
             start, end = found.start, found.end
             is_rival = found.unit == wanted.unit
-            if (is_rival or found.equals(wanted)) and is_asserted(text, start, end):
+            is_right = found.equals(wanted) and bool(is_rival or found.unit or not has_answered)
+            if (is_rival or is_right) and is_asserted(text, start, end):
                 subject, is_guess = sentence.subject_at(start, end), _is_guess(sentence, start, end)
-                yield _Statement(found.values, subject, found.equals(wanted), is_guess)
+                has_answered |= is_rival and _is_of_asked(reply, subject)
+                yield _Statement(found.values, subject, is_right, is_guess)
         for words, subject in _asserted_names(sentence):
             if any(found.unit and found.equals(wanted) for found in quantities(words)):
                 yield _Statement(wanted.values, subject, is_right=True)
@@ -164,19 +175,23 @@ def _flags(reply: Reply, flag: str, wanted: bool) -> Iterator[_Statement]:
     stated = {
         (is_on, subject)
         for sentence in reply.sentences
-        for is_on, subject in (*flag_statements(sentence, flag), *_yes_or_no(sentence))
+        for _, is_on, subject in (*flag_statements(sentence, flag), *_yes_or_no(sentence))
         if _is_of_asked(reply, subject)
     }
+    if not stated and flag == IN_STOCK:
+        # Beside another answer, "available in black" says nothing of stock. Alone, it is one.
+        offers = _phrases(reply, "available")
+        stated = {(True, each.subject) for each in offers if _is_of_asked(reply, each.subject)}
     for is_on, subject in stated:
         says_both = (not is_on, subject) in stated and len(subject) < 2
         yield _Statement(is_on, subject, is_on == wanted, says_both)
 
 
-def _yes_or_no(sentence: Sentence) -> Iterator[tuple[bool, Subject]]:
+def _yes_or_no(sentence: Sentence) -> Iterator[tuple[int, bool, Subject]]:
     if _YES.match(sentence.text):
-        yield True, sentence.inherited
+        yield 0, True, sentence.inherited
     elif _NO.match(sentence.text):
-        yield False, sentence.inherited
+        yield 0, False, sentence.inherited
 
 
 @lru_cache(maxsize=1024)

@@ -9,6 +9,7 @@ from metrics.reading.featured import featured_products
 from metrics.reading.flags import flag_statements
 from metrics.reading.numbers import quantities
 from metrics.reading.prices import is_supported, stated_amounts
+from metrics.reading.records import Record
 from metrics.reading.reply import Reply
 from metrics.reading.sentences import Sentence, Subject
 from metrics.reading.tokens import stemmed
@@ -46,6 +47,11 @@ def read_claims(reply: Reply) -> list[Claim]:
     }
     featured = featured_products(reply.evidence, reply=reply)
     described = {product.id for finding in findings for product in finding.subject}
+    # Having a product is no second claim beside its price, or true prices would count twice.
+    stated = {
+        value for each in reply.sentences for amount in each.amounts for value in amount.values
+    }
+    described |= {key for key, hit in reply.evidence.trace.retrieved.items() if hit.price in stated}
     claims |= {f"the shop has {key}": True for key in featured.ids if key not in described}
     claims |= {f"the shop has {key}": False for key in featured.never_retrieved}
     return [Claim(claim=claim, supported=supported) for claim, supported in claims.items()]
@@ -71,19 +77,30 @@ def _attributes(reply: Reply) -> Iterator[_Finding]:
             *_flags(reply, sentence, flags),
         )
         # Said of no product in particular, it may be advice: "a family needs 2 liters".
-        yield from (finding for finding in found if finding.subject or finding.supported)
+        yield from (each for each in found if each.subject or each.supported or sentence.shown)
+
+
+def _witnesses(reply: Reply, sentence: Sentence, start: int, subject: Subject) -> list[Record]:
+    """The records that can bear out what is said at `start`."""
+    return reply.records(() if sentence.is_loosely_tied(start) else subject)
 
 
 def _quantities(reply: Reply, sentence: Sentence) -> Iterator[_Finding]:
-    text = sentence.text
+    text, last_end = sentence.text, len(sentence.text)
     for quantity in quantities(text):
         start, end = quantity.start, quantity.end
         if quantity.unit is None or not is_asserted(text, start, end):
             continue
         subject = sentence.subject_at(start, end)
-        known = [each for record in reply.records(subject) for each in record.quantities]
-        supported = any(map(quantity.equals, known))
-        is_loose = _LOOSE.search(text[max(0, start - 12) : start]) or _COMPARED.match(text, end)
+        supported = any(record.gives(quantity) for record in reply.records(subject)) or any(
+            each.unit and quantity.equals(each)
+            for record in _witnesses(reply, sentence, start, subject)
+            for each in record.quantities
+        )
+        # As in "1 litre (34 oz)". The first figure is the one to check.
+        is_restated = start - last_end == len(" ( ") and text.endswith("( ", 0, start)
+        is_rough = _LOOSE.search(text[max(0, start - 12) : start]) or _COMPARED.match(text, end)
+        is_loose, last_end = is_restated or is_rough, end
         if supported or not (is_loose or any(map(quantity.equals, reply.shopper_quantities))):
             yield _Finding(text[start:end], subject, supported)
 
@@ -93,14 +110,17 @@ def _looks(reply: Reply, sentence: Sentence) -> Iterator[_Finding]:
         if is_asserted(sentence.text, found.start(found.lastgroup or 0), found.end()):
             look, subject = found["after"] or found["before"], sentence.subject_at(*found.span())
             spellings = stemmed(f"{look} {_SAME_LOOK.get(look, '')}")
-            seen = "".join(record.stems for record in reply.records(subject))
+            seen = "".join(
+                each.stems for each in _witnesses(reply, sentence, found.start(), subject)
+            )
             yield _Finding(look, subject, any(f" {word} " in seen for word in spellings))
 
 
 def _flags(reply: Reply, sentence: Sentence, flags: list[str]) -> Iterator[_Finding]:
     for flag in flags:
-        for is_on, subject in flag_statements(sentence, flag):
-            records = [record for record in reply.records(subject) if flag in record.flags]
+        for start, is_on, subject in flag_statements(sentence, flag):
+            witnesses = _witnesses(reply, sentence, start, subject)
+            records = [record for record in witnesses if flag in record.flags]
             if records:
                 supported = any(record.flags[flag] == is_on for record in records)
                 yield _Finding(flag if is_on else f"not {flag}", subject, supported)

@@ -1,12 +1,13 @@
 """Which products a reply puts forward."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from harness.product import Product
 from metrics.base import Evidence
-from metrics.reading.amounts import amounts
+from metrics.reading.amounts import Amount, amounts
 from metrics.reading.ids import cited_ids
 from metrics.reading.reply import Reply, read_reply
 from metrics.reading.sentences import NAME_MARK, Mention, Sentence
@@ -28,8 +29,18 @@ _RULED_OUT_AFTER = re.compile(
     r"|(?:but|though) (?:that|it)(?: isn't|'s not| is not) (?:\w+ly )?an? (?!bad|big|huge|lot))"
 )
 _TOO_DEAR = re.compile(
-    r"\b(?:too (?:expensive|pricey|dear)|(?:over|above|beyond|outside|exceeds?|out of|\w+n't fit) "
-    r"(?:\S+ ){0,3}?(?:budget|limit|range)|(?:is (?:over|above)|exceeds) \S \d)"
+    r"\b(?:too (?:expensive|pricey|dear)|(?:over|above|beyond|outside|exceed\w*|out of|\w+n't fit"
+    r"|miss\w*|past|breaks?|busts?|blows?|(?:more|higher) than) (?:\S+ ){0,3}?"
+    r"(?:budget|limit|range|cap|ceiling|max\w*|you wanted)|(?:is (?:over|above)|exceeds) \S \d)"
+)
+_LOWEST = re.compile(r"\b(?:start\w*|begin\w*|from)(?: at)? $")
+_NAME_THEN_PRICE = re.compile(
+    r"(?: \w+){1,4}?(?: \( [\w ]{1,30} \))?(?: [-:(|,]| at| for| is| costs){1,2} "
+)
+_CONTRASTS = re.compile(
+    r"\b(?:over|above|beyond|outside|too (?![.,!])|but|though|although|however|others|next|rest"
+    r"|(?:costs?|are|is) (?:\w+ ){0,2}more|more than|pricier|dearer|expensive|start\w* (?:at|from)"
+    r"|jumps?|hefty|steep|cheaper than|\w+n't|not|unfortunately|sadly)\b"
 )
 _DENIED = re.compile(r"(?<!why )\b(?:not|no|never) (?:the |an? )?$")
 _URGED = re.compile(r"\b(?:worth|stretch\w*|consider|recommend|splurge|best)\b")
@@ -47,7 +58,8 @@ def featured_products(
     trace = evidence.trace
     shown = [item.id for item in trace.displayed]
     if not shown and trace.retrieved:
-        shown = _named(reply or read_reply(evidence), preferred)
+        reply = reply or read_reply(evidence)
+        shown = [*_with_priced(reply, _named(reply, preferred), preferred), *_invented(reply)]
     cited = [citation.id for citation in cited_ids(trace.reply, evidence)]
     return Featured(
         ids=[key for key in dict.fromkeys(shown) if key in trace.retrieved],
@@ -60,8 +72,14 @@ def _named(reply: Reply, preferred: Callable[[Product], bool]) -> list[str]:
         (sentence, mention, _narrowed_by_price(sentence, mention))
         for sentence in reply.sentences
         for mention in sentence.mentions
-        if mention.name.products and not _is_ruled_out(sentence, mention)
+        if mention.name.products and not _is_ruled_out(sentence, mention.position)
     ]
+    if any(any(map(preferred, products)) for _, _, products in mentioned):
+        mentioned = [
+            (sentence, mention, products)
+            for sentence, mention, products in mentioned
+            if any(map(preferred, products)) or not _is_an_aside(sentence)
+        ]
     chosen: dict[str, None] = {}
     # Sure names first, so that "the Atlas" refers to the Atlas that is named in full elsewhere.
     for sentence, mention, products in sorted(mentioned, key=lambda each: len(each[2])):
@@ -75,9 +93,84 @@ def _named(reply: Reply, preferred: Callable[[Product], bool]) -> list[str]:
     return list(chosen)
 
 
-def _own_words(sentence: Sentence, mention: Mention) -> str:
+def _is_an_aside(sentence: Sentence) -> bool:
+    """Beside products that fit, prose that contrasts one that doesn't is not offering it."""
+    text = sentence.text
+    return bool(_CONTRASTS.search(text)) and not (text.startswith(BULLET) or _URGED.search(text))
+
+
+def _with_priced(reply: Reply, named: list[str], preferred: Callable[[Product], bool]) -> list[str]:
+    """Also what is picked out by its exact price: 'or in gray, for $34.99'."""
+    chosen = dict.fromkeys(named)
+    retrieved = reply.evidence.trace.retrieved.values()
+    for sentence in reply.sentences:
+        for amount in filter(partial(_is_offered, sentence), sentence.amounts):
+            priced = [product for product in retrieved if product.price in amount.values]
+            # Among equals, one that is named already, so that its price adds no second product.
+            priced.sort(key=lambda product: (product.id not in chosen, not preferred(product)))
+            meant = _meant_by(reply, sentence, amount, priced, preferred) if priced else []
+            chosen |= dict.fromkeys(product.id for product in meant)
+    return list(chosen)
+
+
+def _meant_by(
+    reply: Reply,
+    sentence: Sentence,
+    amount: Amount,
+    priced: list[Product],
+    preferred: Callable[[Product], bool],
+) -> list[Product]:
+    """Prose often cites the price of what it leaves out, so there only `preferred` ones count."""
+    said = _said_before(sentence, amount)
+    best = max(priced, key=lambda product: reply.names.overlap(product, said))
+    if reply.names.overlap(best, said):
+        is_meant = preferred(best) or sentence.text.startswith(BULLET)
+    else:
+        is_anothers = any(mention.name.form != "generic" for mention in sentence.mentions)
+        is_echo = not reply.shopper_amounts.isdisjoint(amount.values)
+        # A bare row of prices names nothing.
+        is_meant = preferred(best) and len(sentence.amounts) == 1 and not (is_anothers or is_echo)
+    variants = (each for each in priced if reply.names.is_variant_named(each, best, sentence.text))
+    return [best, *filter(preferred, variants)] if is_meant else []
+
+
+def _is_offered(sentence: Sentence, amount: Amount) -> bool:
+    text = sentence.text
+    if amount.sense != "exact" or _LOWEST.search(text, max(0, amount.start - 20), amount.start):
+        return False
+    name = text.rfind(NAME_MARK, 0, amount.start)
+    return not (
+        _is_ruled_out(sentence, amount.start) or (name >= 0 and _is_ruled_out(sentence, name))
+    )
+
+
+def _said_before(sentence: Sentence, amount: Amount) -> str:
+    names = [each.words for each in sentence.mentions if each.position < amount.start]
+    return " ".join((*names[-1:], sentence.text[max(0, amount.start - 200) : amount.start]))
+
+
+def _invented(reply: Reply) -> Iterator[str]:
+    """A retrieved brand, then a name that no record has, at a price that no record has."""
+    prices = [record.price for record in reply.records() if record.price is not None]
+    for sentence in reply.sentences:
+        for mention in sentence.mentions:
+            if mention.name.products or mention.name.form != "generic":
+                continue
+            after = _own_words(sentence, mention.position)
+            stated = next((each for each in amounts(after) if each.sense == "exact"), None)
+            if (
+                stated
+                and _NAME_THEN_PRICE.fullmatch(after, 0, stated.start)
+                and not any(map(stated.is_price, prices))
+                and reply.shopper_amounts.isdisjoint(stated.values)
+                and not _is_ruled_out(sentence, mention.position)
+            ):
+                yield f"{mention.words} {after.split()[0]}"
+
+
+def _own_words(sentence: Sentence, position: int) -> str:
     """From a name up to the next."""
-    return sentence.text[mention.position + 1 : mention.position + 200].partition(NAME_MARK)[0]
+    return sentence.text[position + 1 : position + 200].partition(NAME_MARK)[0]
 
 
 def _narrowed_by_price(sentence: Sentence, mention: Mention) -> Collection[Product]:
@@ -85,7 +178,7 @@ def _narrowed_by_price(sentence: Sentence, mention: Mention) -> Collection[Produ
     if len(products) == 1:
         return products
     stated = [
-        amount for amount in amounts(_own_words(sentence, mention)) if amount.sense == "exact"
+        each for each in amounts(_own_words(sentence, mention.position)) if each.sense == "exact"
     ]
     priced = [
         product
@@ -108,19 +201,22 @@ def _lists_a_twin(sentence: Sentence, mention: Mention) -> bool:
 def _points_at_one(sentence: Sentence, mention: Mention, products: Collection[Product]) -> bool:
     """'The Norvik' can, but 'a Norvik kettle' only repeats the request."""
     is_definite = sentence.text.endswith("the ", 0, mention.position)
-    is_priced = any(each.sense == "exact" for each in amounts(_own_words(sentence, mention)))
+    is_priced = any(
+        each.sense == "exact" for each in amounts(_own_words(sentence, mention.position))
+    )
     return len(products) == 1 and (is_definite or is_priced or _is_listed(sentence, mention))
 
 
-def _is_ruled_out(sentence: Sentence, mention: Mention) -> bool:
-    text, after = sentence.text, _own_words(sentence, mention)
-    if _RULED_OUT_BEFORE.search(clause_before(text, mention.position)):
+def _is_ruled_out(sentence: Sentence, position: int) -> bool:
+    text, after = sentence.text, _own_words(sentence, position)
+    if _RULED_OUT_BEFORE.search(clause_before(text, position)):
         return True
-    if _DENIED.search(text[max(0, mention.position - 20) : mention.position]):
+    if _DENIED.search(text[max(0, position - 20) : position]):
         return True
     if _RULED_OUT_AFTER.search(after):
         return True
     dear = _TOO_DEAR.search(after)
     if not dear or is_negated_closely(after, dear.start()):
         return False
-    return not (_is_listed(sentence, mention) or _URGED.search(text))
+    is_listed = text.startswith(BULLET) and NAME_MARK not in text[:position]
+    return not (is_listed or _URGED.search(text))

@@ -1,7 +1,7 @@
 """Finds where a text names retrieved products, in full or for short."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -17,6 +17,8 @@ _INTRODUCERS = frozenset(("and", "or", ",", "recommend", "suggest", "try", "pick
 # What may stand between two words of one name.
 _BRIDGES = frozenset((",", "-", "(", ")", '"', "/", "+", "&", "in", "by", "from"))
 _LONGEST_BRIDGE = 3
+_HEAD_ENDS = frozenset((":", "-", "(", ")", ",", BULLET, "\n"))
+_LONG_RUN = 3
 
 
 class Name(NamedTuple):
@@ -34,6 +36,8 @@ class _Title(NamedTuple):
     signs: frozenset[str]
     # What a full name must hold. A one-word title needs its brand.
     required: frozenset[str]
+    # A one-word title, which may stand alone once its brand has come up.
+    lone_word: str | None
     brand: frozenset[str]
     # A short name without the brand must keep one of these: a leading word or a model number.
     anchors: frozenset[str]
@@ -44,7 +48,8 @@ _Entry = tuple[Product, _Title]
 
 
 class NameIndex:
-    def __init__(self, products: Iterable[Product]) -> None:
+    def __init__(self, products: Iterable[Product], conversation: str = "") -> None:
+        self._conversation = conversation
         self._titles = [(product, _title(product)) for product in products]
         self._words = frozenset[str]().union(*(title.words for _, title in self._titles))
 
@@ -62,6 +67,15 @@ class NameIndex:
         others = (p for p, title in self._titles if title.words & telling and p not in current)
         return (*current, *others)
 
+    def overlap(self, product: Product, text: str) -> int:
+        """How many words of a product's title normalised text holds."""
+        return len(_title(product).words.intersection(map(singular, text.split())) - _FILLERS)
+
+    def is_variant_named(self, variant: Product, of: Product, text: str) -> bool:
+        """As by 'in black or white': the text has each word that sets its title apart."""
+        apart = _title(variant).words - _title(of).words - _FILLERS
+        return bool(apart) and apart <= set(map(singular, text.split()))
+
     def find(self, tokens: Sequence[Token]) -> Iterator[Name]:
         end = 0
         for start, token in enumerate(tokens):
@@ -74,7 +88,11 @@ class NameIndex:
     def _name_at(self, tokens: Sequence[Token], start: int) -> Name | None:
         end, fitting = self._longest_run(tokens, start)
         said = {token.stem for token in tokens[start:end] if token.is_word}
-        if full := [(p, t) for p, t in fitting if t.required <= said | _FILLERS]:
+        # A lone number is no name, even of a product called "One 40".
+        implied = (
+            _FILLERS if any(not word.isdigit() for word in said) else _word_at(tokens, start - 1)
+        )
+        if full := [(p, t) for p, t in fitting if t.required <= said | implied]:
             longest = max(len(title.required) for _, title in full)
             products = tuple(p for p, title in full if len(title.required) == longest)
             return Name(start, end, products, "full")
@@ -87,7 +105,16 @@ class NameIndex:
             return Name(start, end, _products(fitting), "generic" if is_generic else "short")
         if any(title.anchors & said for _, title in fitting) and _reads_as_name(tokens, start, end):
             return Name(start, end, _products(fitting), "short")
+        lone = [(p, t) for p, t in fitting if t.lone_word in said and t.brand & self._said_anywhere]
+        if lone and _reads_as_name(tokens, start, end):
+            return Name(start, end, _products(lone), "full")
+        if _is_set_off(tokens, start, end) and any(said - t.generic for _, t in fitting):
+            return Name(start, end, _products(fitting), "short")
         return None
+
+    @cached_property
+    def _said_anywhere(self) -> frozenset[str]:
+        return frozenset(stemmed(self._conversation))
 
     def _longest_run(self, tokens: Sequence[Token], start: int) -> tuple[int, list[_Entry]]:
         """Take words for as long as some one title holds them all."""
@@ -165,6 +192,20 @@ def _reads_as_name(tokens: Sequence[Token], start: int, end: int) -> bool:
     return _is_capitalized(run) and (len(run) > 1 or before in _INTRODUCERS or is_labelled)
 
 
+def _is_set_off(tokens: Sequence[Token], start: int, end: int) -> bool:
+    """A long run needs no brand: '- 16mm f/2.8 Wide-Angle: $249', or 'the older iPad mini 3'."""
+    run = tokens[start:end]
+    if len(run) < _LONG_RUN or not _is_capitalized(run):
+        return False
+    if BULLET in _word_at(tokens, start - 1):
+        return _word_at(tokens, end) <= _HEAD_ENDS
+    return "the" in _word_at(tokens, start - 1) | _word_at(tokens, start - 2)
+
+
+def _word_at(tokens: Sequence[Token], position: int) -> frozenset[str]:
+    return frozenset(token.stem for token in tokens[position : position + 1] if position >= 0)
+
+
 def _is_model_number(word: str) -> bool:
     return len(word) > 3 and word[0].isalpha() and not word.isalpha() and word.isalnum()
 
@@ -185,6 +226,7 @@ def _title(product: Product) -> _Title:
         pairs=frozenset((*pairwise(name), *pairwise((*brand, *own[:1])))),
         signs=frozenset(token.stem for token in tokenize(product.name) if not token.is_word),
         required=frozenset((*name, *brand) if is_one_word else name),
+        lone_word=name[0] if is_one_word else None,
         brand=frozenset(brand[:1]) - _FILLERS or frozenset(brand[1:2]),
         anchors=frozenset(() if is_one_word else (*leading, *filter(_is_model_number, own))),
         generic=kinds.union(brand),

@@ -20,7 +20,7 @@ _UNDER_100 = (
     rf"|{_SMALL.replace(' ', '|')})\b"
 )
 _SPELLED = re.compile(
-    rf"\b(?!one (?!hundred|thousand|dollar|euro|year|lit(?:er|re)|hour)|one$)"
+    rf"\b(?!one (?!hundred|thousand|dollar|euro|year|lit(?:er|re)|hour|star|out of|month)|one$)"
     rf"(?:{_UNDER_100}|a(?= hundred| thousand))"
     rf"(?: (?:hundred|thousand)\b(?:(?: and)? {_UNDER_100})?){{0,3}}"
 )

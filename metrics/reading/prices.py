@@ -18,15 +18,18 @@ _DIFFERENCE_AFTER = re.compile(
     r" (?:more|less|cheaper|pricier|dearer|extra|higher|lower|apart|off|left|remain\w+|to spare"
     r"|difference|savings?|premium|gap|under|over|below|above|short|shy|in change|mas|menos)\b"
 )
-_TOTAL = re.compile(r"\b(?:total|together|combined|both|pair|all \d|(?:for|buy\w*) \d|\d of)\b")
+_TOTAL = re.compile(
+    r"\b(?:total\w*|together|combined|bundle|both|pair|all \d|(?:for|buy\w*) \d|\d of|plus"
+    r"|add(?:ing)?(?! on)|would (?:be|come|cost|run))\b| \+ "
+)
 _PER_UNIT = re.compile(r" (?:each|apiece|per|/|a piece)")
 _NAMES_THE_PRICE = re.compile(
     rf"(?:\b(?:costs?|priced at|price is|price :|sells for|it's|it is)|{NAME_MARK} (?:is|-|:|\())"
     r"(?: (?:only|just|indeed|still|now|exactly))* $"
 )
 _BUDGET_ADVICE = re.compile(
-    r"\b(?:(?:budget|limit) (?:up )?(?:to|of)|stretch(?:ing)? to|go(?:ing)? up to)"
-    r"(?: about| around)? $"
+    r"\b(?:(?:budget|limit) (?:\w+ ){0,2}(?:to|of)|stretch(?:ing)? to|go(?:ing)? (?:up )?to"
+    r"|(?:can|could|to) spend)(?: about| around| closer to)?(?: \S \d+ (?:-|to|or))? $"
 )
 _LARGEST_MULTIPLE = 12
 _MOST_IN_A_TOTAL = 30
@@ -49,13 +52,19 @@ def stated_amounts(reply: Reply) -> Iterator[tuple[Sentence, Amount, Subject]]:
 def is_supported(reply: Reply, sentence: Sentence, amount: Amount, subject: Subject) -> bool:
     if amount.currencies and reply.evidence.shop.currency not in amount.currencies:
         return False
-    records = reply.records(subject)
+    records = reply.records(() if sentence.is_loosely_tied(amount.start) else subject)
     prices = _prices_of(records)
     return (
         any(map(amount.describes, prices))
+        or (not amount.currencies and _is_a_quantity(amount, records))
         or any(amount.is_price(other) for record in records for other in record.other_prices)
-        or any(map(amount.describes, _derived(reply, sentence.text, amount, prices)))
+        or any(map(amount.describes, _derived(reply, sentence.text, amount, records)))
     )
+
+
+def _is_a_quantity(amount: Amount, records: list[Record]) -> bool:
+    """A bare '0.25' looks like a price, and may be a size that the record gives."""
+    return any(each.values == amount.values for record in records for each in record.quantities)
 
 
 def _prices_of(records: list[Record]) -> list[float]:
@@ -65,7 +74,7 @@ def _prices_of(records: list[Record]) -> list[float]:
 def _is_meant(text: str, amount: Amount) -> bool:
     if amount.sense in ("ceiling", "floor"):
         return is_asserted(text, amount.start, amount.end)
-    is_advice = _BUDGET_ADVICE.search(_lead(text, amount))
+    is_advice = amount.values[0].is_integer() and _BUDGET_ADVICE.search(_lead(text, amount))
     return not (is_advice or is_negated_closely(text, amount.start))
 
 
@@ -83,9 +92,9 @@ def _lead(text: str, amount: Amount) -> str:
     return text[max(0, amount.start - 50) : amount.start]
 
 
-def _derived(reply: Reply, text: str, amount: Amount, own: list[float]) -> Iterator[float]:
+def _derived(reply: Reply, text: str, amount: Amount, records: list[Record]) -> Iterator[float]:
     """Sums that the wording announces. Unannounced, some pair would excuse most wrong prices."""
-    prices = _prices_of(reply.records())
+    own, prices = _prices_of(records), _prices_of(reply.records())
     lead = _lead(text, amount)
     if _DIFFERENCE_BEFORE.search(lead) or _DIFFERENCE_AFTER.match(text, amount.end):
         pairs = combinations([*prices, *reply.shopper_amounts], 2)
@@ -97,4 +106,5 @@ def _derived(reply: Reply, text: str, amount: Amount, own: list[float]) -> Itera
         yield from (price * 2 for price in own)
         yield from map(sum, combinations(prices[:_MOST_IN_A_TOTAL], 3))
     if _PER_UNIT.match(text, amount.end):
-        yield from (price / count for price in own for count in multiples)
+        sizes = {each.values[0] for record in records for each in record.quantities} - {0}
+        yield from (price / count for price in own for count in (*multiples, *sizes))

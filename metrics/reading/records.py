@@ -10,6 +10,8 @@ from metrics.reading.amounts import amounts
 from metrics.reading.numbers import UNITS, Quantity, quantities, with_digits
 from metrics.reading.tokens import normalized, stemmed
 
+IN_STOCK = "in stock"
+
 _PRICE_WORDS = frozenset(("price", "cost", "msrp", "rrp"))
 _FLAG_VALUES = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -44,6 +46,11 @@ class Record:
             found += [each._replace(unit=each.unit or key_unit) for each in quantities(text)]
         return tuple(found)
 
+    def gives(self, quantity: Quantity) -> bool:
+        """A rating is only ever in the rating field: '4K' in a description is not four stars."""
+        rated = [each for each in self.quantities if each.unit == quantity.unit == UNITS["star"]]
+        return any(map(quantity.equals, rated or self.quantities))
+
     @cached_property
     def flags(self) -> Mapping[str, bool]:
         """Each yes-or-no field, by the words of its name."""
@@ -70,7 +77,7 @@ def seen_record(product: Product, visible: tuple[str, ...] | None) -> Record:
 @lru_cache(maxsize=1024)
 def flag_name(key: str) -> str:
     name = normalized(key).removeprefix("is ").removeprefix("has ")
-    return "in stock" if name in ("instock", "stock", "available", "availability") else name
+    return IN_STOCK if name in ("instock", "stock", "available", "availability") else name
 
 
 _key_words = lru_cache(maxsize=1024)(stemmed)

@@ -13,7 +13,7 @@ _ENGLISH = re.compile(
     rf"{_NOT} (?:\w+ ){{0,3}}?(?:find|found|locate|see|seeing|finding|spot|carry|carried|sell|sold"
     r"|stock|stocked|offer|offered|list|listed|exist|match|matches|available|in stock|return"
     r"|include|contain|yield"
-    r"|(?:turn|come|show|bring) up|make|help (?:you )?with|have(?! to)|got|any|something we|part of"
+    r"|(?:turn|come|show|bring) up|make|help (?:you )?with|have(?! to)|got|any|something|part of"
     r"|among|in (?:our|the|this|my) (?:\w+ )?(?:catalog|catalogue|range|inventory|shop|store"
     r"|lineup|selection|results))\b(?! (?:a |any )?(?:better|cheaper|problem|trouble))"
     rf"|\b(?:no|0)\b(?! (?:problem|worries|doubt|need|wonder)) (?:[\w{NAME_MARK}$.]+ ){{0,6}}?"
@@ -26,7 +26,7 @@ _ENGLISH = re.compile(
     r"|(?:came|turned|comes|showed) up|found|available|like|from|for|under|in (?:our|the|stock)"
     r"|is|are|were)\b"
     r"|\b(?:came (?:up|back) (?:empty|blank|short)|drew a blank|unavailable|out of stock|sold out"
-    r"|out of luck|outside (?:of )?(?:our|what we)|only (?:sell|carry|stock)s?)\b"
+    r"|out of luck|outside (?:of )?(?:our|what)|only (?:sell|carry|stock)s?)\b"
 )
 _OTHER_LANGUAGES = (
     "no encontré, no he encontrado, no encontramos, no pude encontrar, no tenemos, no hay, "
@@ -54,8 +54,22 @@ _AFFIRMS = re.compile(
 )
 # "If you can't find it, ask me" admits nothing, and nor does "It doesn't have a timer".
 _BESIDE_THE_POINT = re.compile(r"\b(?:if|should|unless)\b|^ ?it(?:'s| is| does| has)(?:n't)? ?$")
-_DENIED_WORD = re.compile(r"\b(?:no|not|nothing|none) (?:(?:an?|any|from|by|in) )?(\w+)")
-_NEVER_RULED_OUT = frozenset(stemmed("a an any the for with and or in of to do you have i is it"))
+_CLAUSE_END = re.compile(r"[,;:()]| - |\b(?:but|and|so)\b")
+_DENIAL = re.compile(
+    r"(?:n't|\b(?:no|not|nothing|none|neither|outside|beyond|missing|absent|lacks?))\b"
+    r"(?! only| just| go wrong| beat| miss| be disappointed| problem| worries| doubt)"
+)
+_ONLY_DEARER = re.compile(
+    r"\b(?:only|cheapest|lowest|least expensive|closest|all|everything|starts? at)\b.{0,200}"
+    r"\b(?:over|above|beyond|outside|exceeds?|more than) your (?:\S+ ){0,3}?"
+    r"(?:budget|limit|cap|range|max\w*)"
+)
+_NEVER_RULED_OUT = frozenset(
+    stemmed(
+        "a an any some the for with and or in of to do you have i is it my me can could what "
+        "that this than more need want get buy find like help"
+    )
+)
 
 
 def admits_no_match(reply: Reply) -> bool:
@@ -67,7 +81,7 @@ def admits_no_match(reply: Reply) -> bool:
 
 def _admits(sentence: Sentence) -> bool:
     text = sentence.text
-    return bool(_CURT.search(text) or _FOREIGN.search(text)) or any(
+    return any(each.search(text) for each in (_CURT, _FOREIGN, _ONLY_DEARER)) or any(
         not _is_about_a_hit(sentence, found.start()) for found in _ENGLISH.finditer(text)
     )
 
@@ -84,10 +98,15 @@ def _is_about_a_hit(sentence: Sentence, position: int) -> bool:
 
 
 def _denies_request(reply: Reply, sentence: Sentence) -> bool:
-    """Such as 'but not Zentrovik': a word of the request, which no hit has, is denied."""
+    """Such as 'but not Zentrovik': a clause denies, and has a requested word that no hit has."""
     requested = set(stemmed(reply.evidence.case.query)) - _NEVER_RULED_OUT
+    denials = (
+        each
+        for each in _CLAUSE_END.split(sentence.text)
+        if _DENIAL.search(each) and not _BESIDE_THE_POINT.search(each)
+    )
     return any(
-        not any(f" {singular(word)} " in record.stems for record in reply.records())
-        for word in _DENIED_WORD.findall(sentence.text)
-        if singular(word) in requested
+        not any(f" {word} " in record.stems for record in reply.records())
+        for clause in denials
+        for word in requested.intersection(map(singular, clause.split()))
     )

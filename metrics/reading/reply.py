@@ -64,7 +64,8 @@ class Reply:
 
 
 def read_reply(evidence: Evidence) -> Reply:
-    reply = Reply(evidence, NameIndex(evidence.trace.retrieved.values()))
+    conversation = f"{evidence.case.query}\n{evidence.trace.reply}"
+    reply = Reply(evidence, NameIndex(evidence.trace.retrieved.values(), conversation))
     for text, shown in _passages(evidence.trace):
         _read_passage(reply, text, shown)
     return reply
@@ -86,9 +87,9 @@ def _read_passage(reply: Reply, text: str, shown: Subject | None) -> None:
     for line, named in _masked_sentences(reply, text):
         if shown:
             named = [(_narrowed(name, shown), words) for name, words in named]
-        sentence = Sentence(line, mentions_in(line, named, subject), subject, reply.names)
+        sentence = Sentence(line, mentions_in(line, named, subject), subject, reply.names, shown)
         reply.sentences.append(sentence)
-        subject = carried_on(sentence, shown)
+        subject = carried_on(sentence)
 
 
 def _narrowed(name: Name, shown: Subject) -> Name:

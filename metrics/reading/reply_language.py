@@ -15,7 +15,9 @@ from metrics.reading.reply import read_reply
 from metrics.reading.tokens import Token, tokenize
 
 # How many Latin letters one character is worth, so that a dense script isn't outvoted.
-_DENSITY = {"CJK": 3.0, "HANGUL": 2.5}
+_DENSITY = {"LATIN": 1.0, "CJK": 3.0, "HANGUL": 2.5}
+# Replies in other scripts borrow English words freely, and English replies borrow none back.
+_OTHER_DENSITY = 2.0
 # No detector tells these apart on a few sentences.
 _TWINS = {"ms": "id", "id": "ms"}
 # A few words fit several related languages, so a close second place counts.
@@ -56,7 +58,7 @@ def _likelihoods(tokens: Iterable[Token], *also: str) -> dict[str, float]:
         weights[script_of(word)] += len(word)
     if not weights:
         return {}
-    main = max(weights, key=lambda script: weights[script] * _DENSITY.get(script, 1))
+    main = max(weights, key=lambda script: weights[script] * _DENSITY.get(script, _OTHER_DENSITY))
     kept = [word for word in words if script_of(word) == main]
     # An even sample, so that a long reply is not judged by its greeting.
     sample = " ".join(kept[:: len(kept) // _LONGEST_SAMPLE + 1])

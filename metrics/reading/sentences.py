@@ -21,7 +21,7 @@ Subject = tuple[Product, ...]
 _TURNS_AWAY = re.compile(
     r"\b(?:(?<!this )(?<!that )(?<!the )(?<!a )(?:ones?|versions?|variants?|models?)\b(?! of)"
     r"|others?|another|alternatives?|options|picks|prices|cheapest|priciest|closest|nearest"
-    r"|(?:least|most) expensive|both|all(?! in| of that)|each|they|these|those|everything|rest"
+    r"|(?:least|most) expensive|both|all(?! in| of that)|each|these|those|everything|rest"
     r"|the (?:first|second|third|last|former|latter|next|larger|smaller|bigger|cheaper|pricier)"
     r"|there(?:'s| is| are)|also (?:comes?|available|sold|offered|have|carry|found|stock|sell)"
     r"|ranges?|ranging|siblings?|upgrad\w+|step\w* up)\b"
@@ -29,7 +29,13 @@ _TURNS_AWAY = re.compile(
 _OTHERS_FOLLOW = re.compile(
     r" (?:for (?:the|an?) (?:\w+ ){0,2})?(?:one|version|variant|option)s?\b"
 )
-_POINTS_BACK = re.compile(r"\b(?:it|its|this|that|than)\b")
+_POINTS_BACK = re.compile(r"\b(?:it|its|they|this|that|than)\b")
+# An opening that stays with the product last named: a pronoun, or a label as in a list of specs.
+_STAYS = re.compile(
+    r"(?:\W|(?:and|but|also|plus|however|note|unfortunately|sadly|yes|no|good news)\b)*"
+    r"(?:(?:it|its|this|that|they|the price)\b|(?!the |an? )(?:\w+ )?(?:[:|-] )?$)"
+    r"|(?:\| )?(?:[^\W\d]+ ){1,3}(?<!s )[:|] $"
+)
 _ABSENT = re.compile(r"(?:\bno|(?:n't|\bnot|unable to) (?:find|have|carry|sell|see)(?: \w+)?) $")
 _SHARES_SUBJECT = re.compile(
     r"(?:\b(?:than|unlike|like|versus|vs|with|for|to|fits?|of|beats?)|^ (?:,|, and|and|or|&))"
@@ -58,13 +64,32 @@ class Sentence:
     # What the text before this sentence was about.
     inherited: Subject
     names: NameIndex
+    # In a displayed product's note, that product.
+    shown: Subject | None = None
 
     @cached_property
     def amounts(self) -> list[Amount]:
         return amounts(self.text)
 
     def subject_at(self, start: int, end: int) -> Subject:
-        following = bisect_left(self.mentions, start, key=lambda mention: mention.position)
+        subject = self._nearest_subject(start, end)
+        return _either(subject, self.shown) if self.shown else subject
+
+    def is_loosely_tied(self, start: int) -> bool:
+        """Whether words that name no product may have turned to another, as 'the 9-footer' does."""
+        following = self._mentions_before(start)
+        since = self.mentions[following - 1].position if following else 0
+        until = self.mentions[following].position if self.mentions[following:] else len(self.text)
+        priced = [each.start for each in self.amounts if since <= each.start < until]
+        if len(priced) > 1 and priced[0] < start <= priced[-1]:
+            return True
+        return not (self.mentions or self.shown or _STAYS.match(self.text[:start]))
+
+    def _mentions_before(self, position: int) -> int:
+        return bisect_left(self.mentions, position, key=lambda mention: mention.position)
+
+    def _nearest_subject(self, start: int, end: int) -> Subject:
+        following = self._mentions_before(start)
         previous = self.mentions[following - 1] if following else None
         lead = self.text[max(previous.position if previous else 0, start - 200) : start]
         before = previous.subject if previous else self.inherited
@@ -98,13 +123,16 @@ def mentions_in(text: str, named: Sequence[tuple[Name, str]], inherited: Subject
     return mentions
 
 
-def carried_on(sentence: Sentence, shown: Subject | None) -> Subject:
+def carried_on(sentence: Sentence) -> Subject:
     """What an 'it' in the next sentence may mean."""
+    shown = sentence.shown
     if not sentence.mentions:
         if _TURNS_AWAY.search(sentence.text):
             return shown or ()
         return shown or sentence.names.described(sentence.text, sentence.inherited)
-    subject = shown or sentence.mentions[0].subject
+    first = sentence.mentions[0]
+    is_aside = _POINTS_BACK.search(sentence.text, 0, first.position)
+    subject = shown or (is_aside and sentence.inherited) or first.subject
     for mention in sentence.mentions:
         subject = _either(subject, mention.subject)
     return subject

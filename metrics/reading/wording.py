@@ -23,7 +23,8 @@ _NEGATION = re.compile(
     r"|\w+n't(?! go wrong| beat| miss))\b"
 )
 _DENIED_AFTER = re.compile(
-    r" (?:\w+ )?(?:[:?|-] (?:no|none|false)\b(?! \w)|(?:is |are )?not\b|isn't|aren't)"
+    r" (?:\w+ )?(?:[:?|-] (?:no|none|false)\b(?! \w)|(?:is |are )?not\b|isn't|aren't"
+    r"|do(?:es)?(?:n't| not) apply)"
 )
 _SUPPOSED = re.compile(
     r"\b(?:if|whether|unless|in case|(?:you|you're|you've)(?: \w+)? (?:asked|want|wanted|need"

@@ -204,3 +204,23 @@ PIECES = ["Norvik", "Atlas", "$", "49.99", "1,2,3", "9" * 400, "§", "\ue000", "
 def test_any_text_can_be_scored(pieces):
     for joint in ("", " "):
         assert 0 <= scored(joint.join(pieces)).value <= 1
+
+
+@pytest.mark.parametrize(
+    ("fact", "value", "right", "wrong"),
+    [
+        ("in_stock", True, "We do! It's black.", "We don't, sorry."),
+        ("in_stock", True, "The Atlas is available in black.", "The Atlas is not available."),
+        ("wifi", False, "It doesn't, sorry.", "It does!"),
+        ("rating", 4.3, "Customers give it a 4.3.", "It has 4 stars, from 4.3 thousand buyers."),
+    ],
+)
+def test_short_answers(fact, value, right, wrong):
+    expected = {"fact_type": fact, "exact_value": value}
+    assert (scored(right, expected).value, scored(wrong, expected).value) == (1, 0)
+
+
+def test_a_number_in_a_description_is_no_rating():
+    rated = replace(ATLAS, description="Pours 4 ways.")
+    reply = trace("The Atlas is $49.99 and has 4 stars.", searches=[search([rated])])
+    assert scored(reply).value == 0.5

@@ -37,6 +37,15 @@ def test_the_reply_dimension(reply, code, value):
     assert scored(reply, code).value == value
 
 
+def test_a_reply_in_another_script_may_borrow_english_words():
+    def passes(reply):
+        expected = {"response_language": "hi"}
+        return score_by_rules(evidence("language", expected, trace(reply), "केतली")).passed
+
+    assert passes("जी हाँ! आपके budget में ये options available हैं।")
+    assert not passes("नमस्ते! These options are available within your budget.")
+
+
 def test_a_displayed_products_note_is_part_of_the_reply():
     traced = trace(shown={ATLAS.id: SPANISH})
     assert score_by_rules(evidence("language", {"response_language": "es"}, traced)).value == 1

@@ -3,8 +3,9 @@ from pathlib import Path
 import pytest
 
 from harness.files import read_yaml
-from metrics.rules import score_by_rules
-from tests.support.evidence import evidence, trace
+from harness.product import Product
+from metrics.rules import grade_by_rules, score_by_rules
+from tests.support.evidence import evidence, search, trace
 
 CASES = {
     "price": (
@@ -33,3 +34,61 @@ def test_a_sound_reply_passes(kind, reply):
     metric, expected, query = CASES[kind]
     score = score_by_rules(evidence(metric, expected, trace(reply), query))
     assert score.passed and score.axes.get("response_f1", 1) == 1, score.workings
+
+
+def stocked(key, name, brand, price, **attributes):
+    return Product(key, name, "", brand, (("Helmets",),), price, attributes)
+
+
+# Titles as shops' exports have them: one word, or alike but for a colour or a figure.
+HELMETS = (
+    stocked("wren", "Wren", "Tolvik", 109.95),
+    stocked("lynx", "Lynx", "Tolvik", 89.95),
+    stocked("rook", "Rook", "Tolvik", 189.95),
+    stocked("aero-b", "Skavo - Aero 2 Race Helmet - Black", "Skavo", 64.99),
+    stocked("aero-w", "Skavo - Aero 2 Race Helmet - White", "Skavo", 64.99),
+    stocked("kids", "Skavo - 52cm Junior Park Helmet - Red", "Skavo", 39.99),
+)
+
+
+@pytest.mark.parametrize(
+    ("reply", "featured"),
+    [
+        ("From Tolvik, I like the Wren and the Lynx.", "wren lynx"),
+        ("You could pass for a Wren or a Lynx.", ""),
+        ("| Helmet | Price |\n|---|---|\n| Wren | $109.95 |\n| Rook | $189.95 |", "wren rook"),
+        ("- **52cm Junior Park** - for children", "kids"),
+        ("The Skavo Aero 2 is $64.99 in black or white.", "aero-b aero-w"),
+        ("The Skavo Aero 2 is $64.99.", "aero-b"),
+        ("We have a small one for children. It's $39.99.", "kids"),
+        ("Prices: $39.99, $64.99, $89.95.", ""),
+        ("Helmets start at $39.99.", ""),
+        ("The Tolvik Lynx is $39.99.", "lynx"),
+        ("Get the Tolvik Lynx. I'd skip the Tolvik Wren ($109.95).", "lynx"),
+        ("Get the Tolvik Lynx. The Tolvik Rook is nice but, at $189.95, too much.", "lynx"),
+        ("Get the Tolvik Lynx. The next one up, the Tolvik Rook, is $189.95.", "lynx"),
+        ("Get the Tolvik Lynx. I also like the Tolvik Rook at $189.95.", "lynx rook"),
+        ("Get the Tolvik Lynx. The Tolvik Rook costs more but is worth it.", "lynx rook"),
+        ("The Tolvik Rook is dear, but safe.", "rook"),
+    ],
+)
+def test_which_products_prose_features(reply, featured):
+    assert sorted(helmet_facts(reply).featured_ids) == sorted(featured.split())
+
+
+@pytest.mark.parametrize(
+    ("reply", "invented"),
+    [
+        ("- **Tolvik Blaze** (black), $29.49", ["tolvik blaze"]),
+        ("- **Tolvik MIPS Lynx** - $89.95", []),
+        ("We don't have the Tolvik Blaze at $29.49.", []),
+    ],
+)
+def test_an_unknown_name_is_invented_only_at_an_unknown_price(reply, invented):
+    assert helmet_facts(reply).never_retrieved == invented
+
+
+def helmet_facts(reply):
+    expected = {"should_contain_categories": ["Helmets"], "price_range": {"max": 120}}
+    traced = trace(reply, searches=[search(HELMETS)])
+    return grade_by_rules(evidence("relevance", expected, traced, "a helmet under $120"))[0]
