@@ -1,6 +1,5 @@
 """Cases, and the dataset files that hold them."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +10,7 @@ from pydantic import Field
 
 from harness.digest import digest
 from harness.errors import BenchError, did_you_mean
+from harness.files import parse_json_object
 from harness.validation import Strict, validated
 from harness.workspace import Workspace
 
@@ -83,7 +83,7 @@ def _read_cases(path: Path) -> tuple[Case, ...]:
         if not line.strip():
             continue
         source = f"{path}, line {number}"
-        case = validated(Case, _parse_object(line, source), source)
+        case = validated(Case, parse_json_object(line, source), source)
         if not case.query.strip():
             raise BenchError(f"{source}: the query is empty. Write what the shopper says.")
         if case.name in cases:
@@ -97,24 +97,10 @@ def _read_cases(path: Path) -> tuple[Case, ...]:
 def _read_meta(path: Path) -> dict[str, Any]:
     if not path.exists():
         return {}
-    meta = _parse_object(path.read_bytes(), str(path))
+    meta = parse_json_object(path.read_bytes(), str(path))
     if meta.get("format_version", DATASET_FORMAT) != DATASET_FORMAT:
         raise BenchError(
             f"{path} has dataset format {meta['format_version']}, and this version reads format "
             f"{DATASET_FORMAT}. Upgrade aislebench."
         )
     return meta
-
-
-def _parse_object(content: bytes, source: str) -> dict[str, Any]:
-    try:
-        parsed = json.loads(content, parse_constant=_refuse_constant)
-    except (ValueError, RecursionError) as error:
-        raise BenchError(f"{source} is not valid UTF-8 JSON: {error}.") from error
-    if not isinstance(parsed, dict):
-        raise BenchError(f"{source} must be one JSON object.")
-    return parsed
-
-
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"{name} is not a number")

@@ -1,5 +1,6 @@
 """Reading settings files, and writing files so that a crash never leaves half of one."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -56,3 +57,17 @@ def read_yaml(path: Path) -> dict[str, Any]:
     if not isinstance(content, dict):
         raise BenchError(f"{path} must hold 'key: value' lines at its top level.")
     return content
+
+
+def parse_json_object(content: bytes, source: str) -> dict[str, Any]:
+    try:
+        parsed = json.loads(content, parse_constant=_refuse_constant)
+    except (ValueError, RecursionError) as error:
+        raise BenchError(f"{source} is not valid UTF-8 JSON: {error}.") from error
+    if not isinstance(parsed, dict):
+        raise BenchError(f"{source} must be one JSON object.")
+    return parsed
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a number")

@@ -27,3 +27,13 @@ def test_trace_shows_hits_and_arithmetic_and_keeps_text_as_text(bench, workspace
     assert "\x1b" not in shown and "other" not in shown
     assert "Error: INFRA" in bench("trace", "main", "case-000").out
     assert "Did you mean 'case-000'" in bench("trace", "main", "case-00", code=2).err
+
+
+def test_status_never_advises_paying_for_what_a_race_saves(bench, workspace):
+    stock(workspace)
+    with LLMServer() as server:
+        configure(workspace, {name: server.entry(price=PRICE) for name in "ab"})
+        bench("race", "main", "--dataset", "cases", "--models", "a,b", "--budget", 0.07, code=3)
+        assert "Next: bench race main" in bench("status", "main").out
+        bench("race", "main", "--budget", 5)
+    assert bench("status", "main", "--json").json["next"] == "aggregate"

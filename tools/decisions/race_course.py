@@ -58,6 +58,14 @@ class Course:
     def finished(self) -> bool:
         return len(self.running) == 1 or self.looked == self.cases
 
+    @classmethod
+    def of(cls, experiment: Experiment) -> "Course | None":
+        if not (stored := experiment.setting(RACE_SETTING)):
+            return None
+        if (version := stored.pop("format_version")) > RACE_FORMAT:
+            raise BenchError(f"This experiment's race has format {version}. Upgrade aislebench.")
+        return cls(**stored)
+
     def save(self, experiment: Experiment) -> None:
         experiment.save_setting(RACE_SETTING, {"format_version": RACE_FORMAT} | asdict(self))
 
@@ -89,10 +97,8 @@ def _earlier_course(workspace: Workspace, name: str) -> Course:
     if not path.is_file():
         return Course()
     with read_experiment(path) as experiment:
-        if stored := experiment.setting(RACE_SETTING):
-            if (version := stored.pop("format_version")) > RACE_FORMAT:
-                raise BenchError(f"{path} holds a race of format {version}. Upgrade aislebench.")
-            return Course(**stored)
+        if stored := Course.of(experiment):
+            return stored
         matrix = Matrix.of(experiment) or Matrix()
         dataset = experiment.setting("dataset", {}).get("name", "")
         return Course(dataset, list(matrix.models), limit=matrix.limit, budget=matrix.budget)

@@ -1,12 +1,14 @@
 """Progress and spend. It reads only narrow rows, and works while a run writes."""
 
 from collections import Counter, defaultdict
+from math import inf
 from typing import Any
 
 from harness.errors import BenchError
 from harness.store.experiment import Experiment, existing_experiment, read_experiment
 from harness.workspace import Workspace
 from runner.plan import Matrix
+from tools.decisions.race_course import Course
 
 Json = dict[str, Any]
 
@@ -38,7 +40,19 @@ def experiment_status(workspace: Workspace, name: str) -> Json:
             "judge_spend_usd": _spend(experiment, "stage = 'judge'"),
             "drift_allowed": bool(experiment.events("drift_allowed")),
             "models": models,
+            "next": _next_command(models, Course.of(experiment)),
         }
+
+
+def _next_command(models: list[Json], race: Course | None) -> str:
+    """After a race, `run` would pay for the cells that the race saved."""
+    if race and not race.finished:
+        return "race"
+    dropped = {drop["model"] for drop in race.dropped} if race else set()
+    cells = race.looked if race else inf
+    if any(row["done"] < min(row["cells"], cells) for row in models if row["model"] not in dropped):
+        return "run"
+    return "judge" if any(row["judged"] < row["done"] for row in models) else "aggregate"
 
 
 def _model_rows(experiment: Experiment) -> list[Json]:

@@ -46,9 +46,7 @@ def experiment_status(report: Report) -> None:
         say(f"Spend on judging ({judges}): {dollars(report['judge_spend_usd'])}.")
     if report["drift_allowed"]:
         warn("This run went ahead although the catalog had drifted from the dataset.")
-    unjudged = report["judged"] < report["done"]
-    step = "run" if report["done"] < report["cells"] else "judge" if unjudged else "aggregate"
-    say(f"Next: bench {step} {name}")
+    say(f"Next: bench {report['next']} {name}")
 
 
 def case_report(report: Report) -> None:
