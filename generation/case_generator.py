@@ -63,9 +63,10 @@ def _by_llm(
 
     spec = author_spec(str(options.model), workspace.config, options.budget)
     with _working(workspace, options, spec.behaviour(), progress) as (stock, desk):
-        if workspace.dataset_path(options.name).exists() and not desk.journal.answers:
-            raise name_is_taken(workspace, options.name)  # before any money is spent
-        author = LlmAuthor(spec, workspace.config.run, options.budget, stock, desk)
+        # Only the answers already paid for can give the cases that are there.
+        is_taken = workspace.dataset_path(options.name).exists()
+        refusal = name_is_taken(workspace, options.name) if is_taken else None
+        author = LlmAuthor(spec, workspace.config.run, options.budget, stock, desk, refusal)
         harvests = [author.harvest(order, progress) for order in orders]
         if author.stopped:
             report = _report(workspace, options, funnel_of(harvests), "unfinished")

@@ -52,8 +52,11 @@ def anchors_of(stock: Stock, cases: Sequence[Case]) -> dict[str, Any]:
     }
 
 
-def _kin(stock: Stock, candidate: Candidate) -> tuple[str, str, str]:
-    """The case's group at three grains: product type, brand and type, and product."""
+def _kin(stock: Stock, candidate: Candidate) -> tuple[str, str]:
+    """The case's group at two grains: brand and type, and product.
+
+    Not the type alone. Every dataset covers the types evenly, so they are no source of chance.
+    """
     ask, examples = candidate.draft.ask, candidate.verdict.examples
     if examples:
         lead = examples[0]
@@ -65,7 +68,8 @@ def _kin(stock: Stock, candidate: Candidate) -> tuple[str, str, str]:
             shelf = stock.broadest_shelf(stock.census.product(int(shelf.members[0])).id)
     # With no type, the brand is the nearest thing to one.
     kind = _slug(shelf.noun.plural if shelf else ask.unsold or brand or lead)
-    return kind, f"{_slug(brand or 'any')}/{kind}", f"{_slug(brand or 'any')}/{kind}/{lead}"
+    line = f"{_slug(brand or 'any')}/{kind}"
+    return line, f"{line}/{lead}"
 
 
 def _groups(kin: Sequence[tuple[str, ...]]) -> Sequence[str]:

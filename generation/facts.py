@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection
 from functools import cache
 
-from generation.features import COLOURS
+from generation.features import COLOURS, is_chosen_by_looks
 from generation.naming import name_parts
+from harness.catalog.columns import is_rival_price
 from harness.product import Product
 from harness.text import stems
 
@@ -35,6 +36,9 @@ _UNITS = {
 }
 _UNIT_SUFFIX = re.compile(rf"(.+) ({'|'.join(_UNITS)})")
 _ACRONYM = re.compile(r"\b(dpi|gps|oled|led|usb|ram|hdmi)\b")
+_VAGUE = ("0", "yes", "no", "none", "na", "unknown", "other", "default title", "multi")
+# WooCommerce's columns for the parcel: a T-shirt is not half an inch high.
+_PARCEL_SIZE = re.compile(r"(length|width|height) \(\w+\)")
 _MOST_VALUE_WORDS = 3
 _FEW_ATTRIBUTES = 2
 # Facts that a catalog with few attributes still gives, in its names.
@@ -64,6 +68,7 @@ def askable_fields(product: Product, visible: Collection[str] | None, in_names: 
     """The fields besides price that have a definite value, and that a model gets to see."""
     seen = product.record(visible)
     in_name = [fact for fact in _IN_NAMES if fact not in product.attributes and "name" in seen]
+    in_name = [fact for fact in in_name if fact != "color" or is_chosen_by_looks(product)]
     # Where attributes describe the product, they say it better than its name does.
     described = [key for key in product.attributes if key in seen and _is_askable(key)]
     facts = described + in_name if in_names and len(described) <= _FEW_ATTRIBUTES else described
@@ -72,7 +77,9 @@ def askable_fields(product: Product, visible: Collection[str] | None, in_names: 
 
 def answer(product: Product, fact: str) -> Answer | None:
     """None unless the record has one short, definite value."""
-    value = product.price if fact == PRICE else product.attributes.get(fact)
+    if fact == PRICE:
+        return _one_price(product)
+    value = product.attributes.get(fact)
     if fact in _IN_NAMES and fact not in product.attributes:
         return _from_name(product, fact)
     if isinstance(value, list) and len(value) == 1:
@@ -83,18 +90,14 @@ def answer(product: Product, fact: str) -> Answer | None:
         return value if value > 0 else None
     if not isinstance(value, str) or not re.fullmatch(r"[\w .'-]{2,30}|\d", value):
         return None
-    vague = value.lower() in (
-        "0",
-        "yes",
-        "no",
-        "none",
-        "na",
-        "unknown",
-        "other",
-        "default title",
-        "multi",
-    )
-    return None if vague or len(value.split()) > _MOST_VALUE_WORDS else value
+    return None if value.lower() in _VAGUE or len(value.split()) > _MOST_VALUE_WORDS else value
+
+
+def _one_price(product: Product) -> float | None:
+    """With a sale price or dearer variants in the record, another answer would be right too."""
+    others = (value for key, value in product.attributes.items() if is_rival_price(key))
+    is_alone = all(other in (0, product.price) for other in others)
+    return product.price if product.price and is_alone else None
 
 
 def _from_name(product: Product, fact: str) -> str | None:
@@ -108,5 +111,7 @@ def _from_name(product: Product, fact: str) -> str | None:
 @cache
 def _is_askable(key: str) -> bool:
     label = label_of(key)
+    if _PARCEL_SIZE.fullmatch(key):
+        return False
     plain_words = label.replace(" ", "").isalpha() and len(label.split()) <= 3
     return plain_words and label != "stock" and _BACK_OFFICE.isdisjoint(stems(label))

@@ -5,6 +5,7 @@ import re
 from generation.naming import name_parts, uncapitalised
 from harness.product import Product
 from harness.tables import column_key
+from harness.text import stems
 
 COLOURS = (
     *("black", "white", "silver", "gray", "grey", "red", "blue", "green", "yellow", "orange"),
@@ -18,18 +19,8 @@ QUALITIES = (
 )
 _MATERIALS = (
     *("stainless steel", "cast iron", "memory foam", "leather", "glass", "aluminum", "ceramic"),
-    *(
-        "cotton",
-        "wool",
-        "merino",
-        "fleece",
-        "canvas",
-        "silicone",
-        "oak",
-        "walnut",
-        "bamboo",
-        "mesh",
-    ),
+    *("cotton", "wool", "merino", "fleece", "canvas", "silicone", "oak", "walnut", "bamboo"),
+    "mesh",
 )
 _WORDS = re.compile(
     r"(?<![\w-])(?:{})(?![\w-])".format(
@@ -38,8 +29,16 @@ _WORDS = re.compile(
     re.IGNORECASE,
 )
 QUANTITY = re.compile(
-    r'(?<!\S)\d+(?:\.\d+)?(?:"|[- ]?(?:GB|TB|mAh|L|W|cm|kg|ml|DPI|(?i:inch|cup|slice|person|quart|'
-    r"speed|outlet|port|megapixel|lumen|oz\.?|cu\. ft\.)))(?!\S)(?! x )"
+    r'(?<!\S)(?<! x )\d+(?:\.\d+)?(?:"|[- ]?(?:GB|TB|mAh|L|W|cm|kg|ml|DPI|(?i:inch|cup|slice|'
+    r"person|quart|speed|outlet|port|megapixel|lumen|oz\.?|cu\. ft\.)))(?!\S)(?! x )"
+)
+# Things that have a colour or material in their names, though nobody chooses them by it.
+_PLAIN_GOODS = frozenset(
+    stems("""
+    adapter amp amplifier antenna battery bracket cable card connector converter cord coupler filter
+    game harness interface kit lens memory modem module paper protector router splitter supply
+    switch wire
+    """)
 )
 _DESCRIBING_KEYS = frozenset(
     {"color", "colour", "material", "fabric", "farbe", "couleur", "matiere", "colore", "cor"}
@@ -51,13 +50,18 @@ def features_in(text: str) -> list[str]:
     return list(dict.fromkeys(map(uncapitalised, found)))
 
 
+def is_chosen_by_looks(product: Product) -> bool:
+    return _PLAIN_GOODS.isdisjoint(stems(name_parts(product.name, product.brand).title)[-2:])
+
+
 def features_of(product: Product, is_english: bool) -> list[str]:
     """From the product's own part of its name: a case "for 64GB iPhones" is not 64GB."""
     parts = name_parts(product.name, product.brand)
     own = [parts.title, *(extra for extra in parts.extras[-1:] if not QUANTITY.search(extra))]
     values = described_values(product)
     if is_english:
-        return features_in(" , ".join([*own, *values]))
+        beside_the_point = () if is_chosen_by_looks(product) else (*COLOURS, *_MATERIALS)
+        return [f for f in features_in(" , ".join([*own, *values])) if f not in beside_the_point]
     single_words = [value for value in values if value.isalpha()]
     return list(dict.fromkeys([*QUANTITY.findall(parts.title), *single_words]))
 

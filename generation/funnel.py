@@ -40,7 +40,7 @@ def funnel_of(harvests: Sequence[Harvest]) -> dict[str, Any]:
         },
         "mix": {
             "difficulty": _tally(draft.difficulty for draft in drafts),
-            "category": _tally(draft.ask.noun for draft in drafts),
+            "category": _tally(draft.ask.noun for draft in drafts if draft.ask.shelf),
             "language": _tally(draft.language for draft in drafts),
             "probe": _tally(draft.probe for draft in drafts),
         },

@@ -2,25 +2,31 @@
 
 import csv
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
 from generation.naming import Namer, is_plural, plural_of, singular_of, with_article
-from harness.text import stems
+from harness.text import stems, words
 
 _ARTICLE = re.compile(r"\[(.*?)\]")
 # English things that are bought as a pair or by the pack, and those that aren't counted at all.
 _IN_PLURAL = frozenset(
     stems("""
-    binding binocular boot earbud earphone glasses glove goggle headphone jeans lace legging mitten
-    pants pod sandal scissors shoe shorts ski slipper sneaker sock stake sunglasses trousers
+    binding binocular boot boxers briefs chinos earbud earphone earring glasses glove goggle
+    headphone jeans joggers lace legging mitten pajamas pants pod pyjamas sandal scissors shoe
+    shorts ski slipper sneaker sock stake sunglasses tights trainers trousers
     """)
 )
 _UNCOUNTED = frozenset(
     stems("coffee equipment food furniture gear ink lighting memory paper soap tea toner wire")
 )
+
+
+def comes_in_pairs(phrase: str) -> bool:
+    return is_plural(phrase) and stems(phrase)[-1] in _IN_PLURAL
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,7 @@ class Noun:
 @dataclass(frozen=True, eq=False)
 class Entry:
     nouns: Mapping[str, Noun]
+    department: str
     also: tuple[str, ...]
     colloquial: tuple[str, ...]
 
@@ -71,6 +78,19 @@ def look_up(noun: str, language: str) -> Entry | None:
     return index.get(namer.keys(noun))
 
 
+def likelier_language(vocabulary: Set[str], claimed: str) -> str | None:
+    """Another language, if a catalog with these words names far more product types in it."""
+    named = Counter(
+        language
+        for entry in entries()
+        for language, noun in entry.nouns.items()
+        if vocabulary >= set(words(noun.bare))
+    )
+    best = max(named, key=named.__getitem__, default=claimed)
+    is_known = any(claimed in entry.nouns for entry in entries())
+    return best if is_known and named[best] >= max(3, 2 * named[claimed]) else None
+
+
 @cache
 def _index(language: str) -> tuple[Namer, dict[tuple[str, ...], Entry]]:
     namer = Namer(language)
@@ -82,9 +102,9 @@ def _entry(row: dict[str, str]) -> Entry:
     also, colloquial = (
         tuple(filter(None, row.pop(key).split("|"))) for key in ("also", "colloquial")
     )
-    english = row.pop("en")
+    english, department = row.pop("en"), row.pop("department")
     nouns = {language: _noun(cell) for language, cell in row.items() if cell}
-    return Entry({"en": Noun.from_label(english), **nouns}, also, colloquial)
+    return Entry({"en": Noun.from_label(english), **nouns}, department, also, colloquial)
 
 
 def _noun(cell: str) -> Noun:

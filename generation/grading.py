@@ -30,12 +30,13 @@ def review(stock: Stock, draft: Draft, taken: Container[str] = (), worded: bool 
         if 1 - truth.doubt < PASS_MARK:
             raise Rejected(
                 Reason.UNSOUND_CATEGORY,
-                f"{truth.doubt:.0%} of the products that it finds may or may not be what is meant",
+                f"{truth.doubt:.0%} of its matches may not be what is meant",
             )
         quality = (1 - truth.doubt) * _ideal_score(stock, draft, truth)
-        quality *= min(1.0, _LONG_QUERY / len(draft.query))
-        if quality < PASS_MARK:
-            raise Rejected(Reason.LOW_QUALITY, f"its grade is {quality:.2f}: too long, or in doubt")
+        brevity = min(1.0, _LONG_QUERY / len(draft.query))
+        if (quality := quality * brevity) < PASS_MARK:
+            cause = "it is too long" if brevity < 1 else "search mixes its matches with others"
+            raise Rejected(Reason.LOW_QUALITY, f"{cause} (grade {quality:.2f})")
     except Rejected as rejection:
         return Verdict(rejection.reason, rejection.detail)
     examples = tuple(product.id for product in truth.examples)

@@ -9,6 +9,7 @@ from generation.facts import Answer, answer
 from generation.features import described_values
 from generation.references import meant_by
 from harness.product import Product
+from harness.search.base import filter_value
 from harness.text import stems, terms
 
 EXAMPLES_KEPT = 3
@@ -66,7 +67,9 @@ def gives_away(text: str, fact: str, value: Answer) -> bool:
     """Whether repeating the text would answer the question."""
     if isinstance(value, bool):
         return set(stems(fact)) <= terms(text)
-    return not terms(text).isdisjoint(stems(str(_whole(value))))
+    # 1 is given away by "1.0 L" too.
+    heard = set(map(filter_value, terms(text)))
+    return not heard.isdisjoint(map(filter_value, stems(str(value))))
 
 
 def _fact(census: Census, draft: Draft) -> Truth:
@@ -118,13 +121,16 @@ def _categories_of(census: Census, ask: Ask, rows: Rows) -> list[str] | None:
 def _examples(
     census: Census, draft: Draft, rows: Rows, count: int = EXAMPLES_KEPT
 ) -> tuple[Product, ...]:
-    """The source record first, then other sound matches."""
+    """Sound matches, the source record first."""
     shelf = draft.ask.shelf
     sound = without(rows, shelf.impostors) if shelf and count < len(rows) else rows
     places = (sound if len(sound) else rows).tolist()
     if draft.source and (source := census.row_of[draft.source.id]) in places:
         places.insert(0, places.pop(places.index(source)))
-    return tuple(map(census.product, places[:count]))
+    products = list(map(census.product, places[: max(count, _RECORDS_READ)]))
+    if shelf and not draft.ask.reference:
+        products.sort(key=lambda product: not shelf.is_borne_out_by(product, census.namer))
+    return tuple(products[:count])
 
 
 def _doubt(census: Census, ask: Ask, rows: Rows) -> float:
@@ -132,9 +138,10 @@ def _doubt(census: Census, ask: Ask, rows: Rows) -> float:
     wrong = [not _says_outright(census.product(row), ask.keywords) for row in read.tolist()]
     if ask.shelf is None:
         return sum(wrong) / len(read)
-    said = census.namer.findable_by(" ".join(map(census.title, read.tolist())))
-    if ask.shelf.called and not ask.reference and ask.shelf.called.isdisjoint(said):
-        return 1.0
+    # A few oddly worded members do no harm beside plain ones, but a case can't rest on them.
+    odd = [not ask.shelf.is_borne_out_by(census.product(r), census.namer) for r in read.tolist()]
+    if not ask.reference and sum(odd) >= len(read) / 2:
+        return sum(odd) / len(read)
     wrongly_in = max(sum(wrong) / len(read) * len(rows), len(both(rows, ask.shelf.impostors)))
     strays = census.priced(ask.shelf.strays, ask.budget)
     strays = both(strays, census.of_brand(ask.brand)) if ask.brand else strays

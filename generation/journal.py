@@ -48,7 +48,8 @@ class Journal:
             "SELECT slot, query, verdict FROM candidates WHERE recipe = ?", [recipe]
         )
         self._verdicts = {(slot, query): verdict for slot, query, verdict in stored}
-        answers = db.execute("SELECT request, answer FROM answers WHERE recipe = ?", [recipe])
+        # Under any recipe: a live index may change between a stop and the resume.
+        answers = db.execute("SELECT request, answer FROM answers")
         self.answers: dict[str, str] = dict(answers.fetchall())
 
     def verdict_on(self, slot: str, draft: Draft) -> Verdict | None:

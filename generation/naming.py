@@ -7,13 +7,15 @@ from typing import NamedTuple
 from harness.text import fold, singular, stems, terms
 
 _SIGNS = re.compile("[™℠®©]")
-_SEGMENT_BREAK = re.compile(r"\s[-–—|]\s|[,;:]\s|[()\[\]]")
+# Not the dash of a range of sizes: 'Mount for 13" - 22" TVs'.
+_SEGMENT_BREAK = re.compile(r"\s[-–—|]\s(?!(?<=\"...)[\d.]+\")|[,;:]\s|[()\[\]]")
 _CONNECTOR = re.compile(
     r"\s(for|with|w/|fits|compatible|para|con|com|pour|avec|für|mit|per|voor|dla|для|untuk|cho)\s",
     re.IGNORECASE,
 )
 # Languages that say "kettle electric", so that a phrase's first word names the thing.
 _HEAD_FIRST = ("es", "fr", "it", "pt", "ro", "ca", "vi", "id", "ms", "tl", "ar", "pl")
+_SAID_AS_WORDS = ("LEGO", "NAS", "RAM", "SATA", "SIM")
 
 ACCESSORIES = frozenset(
     stems("""
@@ -123,6 +125,8 @@ def uncapitalised(phrase: str) -> str:
 
 def with_article(phrase: str) -> str:
     first = phrase.split()[0].partition("-")[0]
-    spelled_out = first.isupper() and len(first) <= 4
-    vowel = "[AEFHILMNORSX]" if spelled_out else r"(?i)[aeio]|u(?!ni|s[be]|t)|x(?=b)|8|1[18]\b"
+    spelled_out = first.isupper() and len(first) <= 4 and first not in _SAID_AS_WORDS
+    vowel = (
+        "[AEFHILMNORSX]" if spelled_out else r"(?i)[aio]|e(?!u)|u(?!ni|s[be]|t)|x(?=b)|8|1[18]\b"
+    )
     return f"{'an' if re.match(vowel, first) else 'a'} {phrase}"

@@ -39,7 +39,7 @@ en:
           " on a budget of {max}"]
   over: [" over {min}", " above {min}", " for {min} or more", " priced from {min} up", " costing at least {min}"]
   between: [" between {min} and {max}", " between {low} and {max}", " from {min} to {max}",
-            " in the {min}-{max} range", " for {low} to {max}", " over {min} but under {max}"]
+            " in the {low}-{max} range", " for {low} to {max}", " over {min} but under {max}"]
   afterthoughts: ["{max} tops", "{max} max", "my budget is {max}", "I can't spend more than {max}",
                   "I've only got {max}", "nothing over {max}", "keep it under {max}"]
   money: {USD: ["{} dollars", "{} bucks"], EUR: ["{} euros"], GBP: ["{} pounds", "{} quid"], JPY: ["{} yen"], INR: ["{} rupees"]}

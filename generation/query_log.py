@@ -182,7 +182,9 @@ class _QueryReader:
 
     def _is_named(self, title: str, head: str) -> bool:
         in_title = set(self.namer.keys(head)) <= self.namer.findable_by(title)
-        return self.namer.is_a(title, head) or (in_title and not self.namer.is_accessory(title))
+        # An "iPhone Case" is no iPhone, but an "Ink Cartridge" is ink.
+        is_alike = self.namer.is_accessory(head) or not self.namer.is_accessory(title)
+        return self.namer.is_a(title, head) or (in_title and is_alike)
 
 
 def _spans(length: int, last_first: bool) -> Iterator[tuple[int, int]]:

@@ -16,7 +16,10 @@ _MOST_TELLING_WORDS = 6
 _MODEL_NUMBER = re.compile(r"(?=.*\d)[A-Z][A-Za-z0-9-]{2,}")
 _LINE_NAME = re.compile(r"[A-Z][A-Za-z]{2,}")
 _NOT_SAID = re.compile(r" (?:Most|Select)\b")
-_UNTYPABLE = re.compile(r"[^\w\s.'\"&+/-]|for \d[\d.]*\"?$")
+_UNTYPABLE = re.compile(r"[^\w\s.'\"&+/(),-]| - ")
+# Parts of a name that tell a shopper nothing.
+_NO_DETAIL = re.compile(r"Multi|Other|Each|.* Diag\.")
+_LONGEST_LINE = 3
 
 
 def references(census: Census, product: Product, shelf: Shelf | None) -> Iterator[Ask]:
@@ -33,7 +36,7 @@ def references(census: Census, product: Product, shelf: Shelf | None) -> Iterato
     cores = [*(_shortened(title, noun) if is_english and says_type else ()), title]
     if qualifier.lower().startswith("for "):  # what it fits is what tells it apart
         kind = uncapitalised(title) if says_type and brand else title
-        cores = [f"{kind} {_NOT_SAID.sub('', qualifier)}"]
+        cores = [f"{kind} for {_NOT_SAID.sub('', qualifier)[len('for ') :]}"]
     elif qualifier:
         cores.append(f"{title} {qualifier}")
     for before, after in _details(extras, is_english):
@@ -68,22 +71,26 @@ def _shortened(title: str, noun: str) -> Iterator[str]:
     sizes = QUANTITY.findall(title)
     if leading and _LINE_NAME.fullmatch(leading[0]) and not features_in(leading[0]):
         line = leading[: leading.index(models[0]) + 1] if models else _line_of(leading)
-        if any(len(token) < 3 and token.isalpha() for token in leading[len(line) :][:1]):
-            return  # "Touch N Go" can't be cut after "Touch"
+        following = " ".join(leading[len(line) :][:1])
+        # "Touch N Go" can't be cut after "Touch", nor a long run of names anywhere.
+        if len(line) > _LONGEST_LINE or (following.isalpha() and len(following) < 3):
+            return
         handle = " ".join(line)
     elif models:
         handle = models[0]
     else:
         return
-    yield f"{handle} {kind}"
+    if stems(kind)[-1] in stems(handle):  # not "Marathon Mouse M705 mouse"
+        kind = ""
+    yield f"{handle} {kind}".strip()
     if sizes and sizes[0] not in handle:
-        yield f"{handle} {sizes[0]} {kind}"
+        yield f"{handle} {sizes[0]} {kind}".strip()
 
 
 def _line_of(leading: list[str]) -> list[str]:
     """The capitalised words before the first that describes: "Air Expert" of a longer title."""
     line = leading[:1]
-    for token in leading[1:3]:
+    for token in leading[1:]:
         if not _LINE_NAME.fullmatch(token) or features_in(token):
             break
         line.append(token)
@@ -94,22 +101,25 @@ def _details(extras: tuple[str, ...], is_english: bool) -> Iterator[tuple[str, s
     """Words for before and after the name that tell variants apart."""
     yield "", ""
     colour = extras[-1] if extras and not set(words(extras[-1])).isdisjoint(COLOURS) else ""
-    others = [extra for extra in extras if extra != colour and len(extra.split()) <= 3][:2]
-    specifics = [" ".join(others[:count]) for count in range(1, len(others) + 1)]
+    short = (extra for extra in extras if extra != colour and len(extra.split()) <= 3)
+    others = [extra for extra in short if not _NO_DETAIL.fullmatch(extra)][:2]
+    specifics = [_as_said(others[:count], is_english) for count in range(1, len(others) + 1)]
     for specific in specifics:
-        yield "", _as_said(specific) if is_english else specific
+        yield "", specific
     for specific in ("", *specifics) if colour else ():
         if is_english and colour.lower() in COLOURS:
-            yield colour.lower(), _as_said(specific)
+            yield colour.lower(), specific
         else:
             yield "", f"{specific} {'in ' if is_english else ''}{colour}".strip()
 
 
-def _as_said(specific: str) -> str:
-    return re.sub(r"^Size ", "in size ", specific)
+def _as_said(details: list[str], is_english: bool) -> str:
+    """In brackets, a detail of any kind reads well."""
+    text = ", ".join(details)
+    return f"in size {text[5:]}" if is_english and text.startswith("Size ") else f"({text})"
 
 
 def _telling_words(text: str, noun: str, brand: str) -> tuple[str, ...]:
     common = {*stems(noun), *stems(brand), "for", "with", "in", "and", "the", "size"}
-    chunks = (chunk for chunk in text.split() if not common.issuperset(stems(chunk)))
-    return tuple(dict.fromkeys(chunks))
+    chunks = (chunk.strip("(),") for chunk in text.split())
+    return tuple(dict.fromkeys(chunk for chunk in chunks if not common.issuperset(stems(chunk))))

@@ -8,21 +8,23 @@ that each case can be graded on the records that it touches.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from generation.census import Census, Rows, among, both, either, rows_of, spread, without
 from generation.features import COLOURS
 from generation.glossary import Entry, Noun, entries, look_up
-from generation.naming import ACCESSORIES, is_plural, plain, uncapitalised
+from generation.naming import ACCESSORIES, Namer, is_plural, name_parts, plain, uncapitalised
 from generation.taxonomy import Taxonomy, is_vague, types_in
+from harness.product import Product
 from harness.text import stems
 
 # The share of a category's names that must bear out a type which its label leaves in doubt.
 _BORNE_OUT = 0.6
 _MOST_DOUBT = 0.5
 _NAMES_READ = 200
+_USUAL_SYNONYM = 0.1
 # Something this much cheaper than a type's usual price, and not named as one, only goes with it.
 _FAR_CHEAPER = 1 / 8
 # The fewest members that a shelf needs, by the catalog's size.
@@ -39,8 +41,10 @@ class Shelf:
     # Members that seem to be something else, and outsiders that seem to belong.
     impostors: Rows
     strays: Rows
-    # What members' names call them, where most say. One called otherwise may be misfiled.
-    called: frozenset[str] = frozenset()
+    # Where most members' names say what they are: the type's own word, then its usual synonyms.
+    called: tuple[str, ...] = ()
+    # The type's other words that most members' text has: the "ice cream" of an ice cream maker.
+    marks: frozenset[str] = frozenset()
 
     @property
     def keywords(self) -> tuple[str, ...]:
@@ -49,6 +53,14 @@ class Shelf:
     @property
     def doubt(self) -> float:
         return (len(self.impostors) + len(self.strays)) / (len(self.members) + len(self.strays))
+
+    def is_borne_out_by(self, product: Product, namer: Namer) -> bool:
+        """False for a member that is worded unlike the rest, and so may be misfiled."""
+        title = name_parts(product.name, product.brand).title
+        if not self.called:
+            return True
+        is_named = self.called[0] in namer.findable_by(title) or namer.head(title) in self.called
+        return is_named and self.marks <= _own_words(product, namer)
 
 
 def find_shelves(census: Census, pool: Rows) -> list[Shelf]:
@@ -64,6 +76,10 @@ def find_shelves(census: Census, pool: Rows) -> list[Shelf]:
     keep(finder.from_categories())
     keep(finder.from_names(pool, list(found.values())))
     return sorted(found.values(), key=_largest_first)
+
+
+def _own_words(product: Product, namer: Namer) -> set[str]:
+    return namer.findable_by(f"{product.name} {product.description}")
 
 
 def _largest_first(shelf: Shelf) -> tuple[int, str]:
@@ -129,14 +145,27 @@ class _Finder:
         impostors = self._impostors(name, members, named)
         if one_of_several and categories == (scope,) and not self.namer.is_accessory(name):
             impostors = either([impostors, without(members, census.named(self.namer.head(name)))])
-        noun = self._noun(name, entry, is_counted=len(plainly) >= len(read) / 3)
-        called = self._called(name, read) if len(plainly) >= _BORNE_OUT * len(read) else frozenset()
-        return Shelf(noun, entry, categories, members, impostors, without(strays, members), called)
+        # No product is called "a chino", but one that mentions "a game" shows that games count.
+        is_counted = self.namer.head(name) in census.shop.vocabulary
+        noun = self._noun(name, entry, is_counted)
+        shelf = Shelf(noun, entry, categories, members, impostors, without(strays, members))
+        if len(plainly) < len(read) / 2:
+            return shelf
+        return replace(shelf, called=self._called(name, read), marks=self._marks(name, read))
 
-    def _called(self, name: str, rows: Rows) -> frozenset[str]:
-        """The type's own word, and any that several members share: a kettle is also a "boiler"."""
+    def _called(self, name: str, rows: Rows) -> tuple[str, ...]:
+        """A kettle is also a "boiler" if a fair share of the kettles are called so."""
         heads = Counter(self.namer.head(self.census.title(row)) for row in rows.tolist())
-        return frozenset({self.namer.head(name), *(head for head in heads if heads[head] >= 3)})
+        usual = (head for head in heads if heads[head] >= max(3, _USUAL_SYNONYM * len(rows)))
+        return self.namer.head(name), *sorted(set(usual) - set(self.namer.keys(name)))
+
+    def _marks(self, name: str, rows: Rows) -> frozenset[str]:
+        texts = [_own_words(self.census.product(row), self.namer) for row in rows.tolist()]
+        shares = {key: np.mean([key in text for text in texts]) for key in self._modifiers(name)}
+        return frozenset(key for key, share in shares.items() if share >= _BORNE_OUT)
+
+    def _modifiers(self, name: str) -> set[str]:
+        return set(self.namer.keys(name)) - {self.namer.head(name)}
 
     def _sound_part(self, scope: str, name: str, mixed: bool) -> tuple[tuple[str, ...], Rows]:
         """The scope itself or, with other things beneath it, its children of this type.
@@ -181,16 +210,24 @@ class _Finder:
         "Cell Phone Cases" under "Cell Phones" says only "cases", so iPhone cases qualify too.
         """
         yield self.tree.unsorted_beside(scope)
-        modifiers = set(self.namer.keys(name)) - {self.namer.head(name)}
+        modifiers = self._modifiers(name)
         for ancestor in self.tree.ancestors(scope):
             if modifiers and modifiers <= set(self.namer.keys(ancestor)):
                 yield self.census.in_category(ancestor)
 
     def _impostors(self, name: str, members: Rows, named: Rows) -> Rows:
+        hosts = self._hosts(name, members)
         if self.namer.is_accessory(name):
-            return rows_of(())
+            return hosts
         is_cheap = self.census.prices[members] < self._usual_price(members) * _FAR_CHEAPER
-        return either([without(members[is_cheap], named), both(members, self.accessories)])
+        return either([hosts, without(members[is_cheap], named), both(members, self.accessories)])
+
+    def _hosts(self, name: str, members: Rows) -> Rows:
+        """Members that are what the type is for: the projectors among "Projector Screens"."""
+        census = self.census
+        unnamed = without(members, census.named(self.namer.head(name)))
+        hosts = filter(lambda word: look_up(word, self.language), self._modifiers(name))
+        return either(census.plainly(host, both(unnamed, census.named(host))) for host in hosts)
 
     def _usual_price(self, rows: Rows) -> float:
         prices = self.census.prices[rows]

@@ -12,6 +12,7 @@ import numpy as np
 from generation.census import Census, Rows, among, both, either, rows_of, without
 from generation.draft import Ask
 from generation.draws import Draws
+from generation.glossary import Entry, entries
 from generation.shelves import Shelf, find_shelves
 from harness.config.generate import GenerateConfig
 from harness.product import Product
@@ -47,6 +48,26 @@ class Stock:
     @cached_property
     def shelves(self) -> list[Shelf]:
         return find_shelves(self.census, self.pool)
+
+    @cached_property
+    def glossed(self) -> list[Shelf]:
+        """The largest shelf for each word of the glossary. "PC Laptops" are not all laptops."""
+        largest = {shelf.entry: shelf for shelf in reversed(self.shelves) if shelf.entry}
+        return [shelf for shelf in self.shelves if shelf in largest.values()]
+
+    @cached_property
+    def unsold(self) -> list[Entry]:
+        """Types from departments that the shop shows no sign of. Its "trainers" are shoes too."""
+        known = [entry for entry in entries() if self.language in entry.nouns]
+        stocked = {entry.department for entry in known if self._may_sell(entry)}
+        return [entry for entry in known if entry.department not in stocked]
+
+    def _may_sell(self, entry: Entry) -> bool:
+        namer, names = self.census.namer, entry.names_in(self.language)
+        labels = namer.findable_by(" ".join(self.snapshot.categories))
+        return any(
+            len(self.census.named(name)) or labels.issuperset(namer.keys(name)) for name in names
+        )
 
     @cached_property
     def _sampled(self) -> dict[Shelf | None, Rows]:

@@ -63,8 +63,16 @@ def author_spec(name: str, config: Config, budget: float | None) -> ModelSpec:
 
 class LlmAuthor:
     def __init__(
-        self, spec: ModelSpec, run: RunConfig, limit_usd: float | None, stock: Stock, desk: Desk
+        self,
+        spec: ModelSpec,
+        run: RunConfig,
+        limit_usd: float | None,
+        stock: Stock,
+        desk: Desk,
+        refusal: BenchError | None,
     ) -> None:
+        """`refusal` is raised in place of any new call, when its answer could not be used."""
+        self._refusal = refusal
         self._spec = spec
         self._run = run
         self.stock = stock
@@ -133,8 +141,10 @@ class LlmAuthor:
 
     async def _ask(self, client: Client, brief: str, tally: Tally) -> str | None:
         """None when the author has stopped. Answers already paid for are never asked again."""
-        journal, key = self.desk.journal, digest([SYSTEM_PROMPT, brief])
+        journal, key = self.desk.journal, digest([self._spec.behaviour(), SYSTEM_PROMPT, brief])
         if key not in journal.answers and not self.stopped:
+            if self._refusal:
+                raise self._refusal
             try:
                 journal.add_answer(key, await self._call(client, brief, tally))
             except WorkRemains as stop:

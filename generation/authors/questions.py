@@ -11,9 +11,9 @@ from generation.draft import FACT, FAITHFULNESS, NO_MATCH, Ask, Draft
 from generation.draws import Draws
 from generation.facts import PRICE, answer, as_said, askable_fields, label_of
 from generation.features import QUALITIES
-from generation.glossary import Noun, entries
+from generation.glossary import Noun, comes_in_pairs
 from generation.grounding import gives_away, is_unambiguous
-from generation.naming import is_plural
+from generation.naming import is_plural, uncapitalised
 from generation.phrasebook import phrases_in
 from generation.references import references
 from generation.stock import Stock, round_figures
@@ -49,6 +49,7 @@ def draft_fact(stock: Stock, draws: Draws, difficulty: str, any_language: bool) 
     if stock.language == "en" and _names_a_pair(ask):
         question = re.sub(r"\b(is|does)(?= the \{ref)", _plural_verb, question, flags=re.IGNORECASE)
     label, unit = as_said(fact) if language == "en" else (fact.replace("_", " "), "")
+    label = label if language in ("en", "de") else uncapitalised(label)
     query = question.format(ref=ask.reference, label=label, unit=unit)
     query = Voice(draws, stock.language, stock.shop.profile).casually(query)
     probe = "price" if fact == PRICE else "attribute"
@@ -117,8 +118,9 @@ def _known_questions() -> dict[str, tuple[str, ...]]:
 
 
 def _names_a_pair(ask: Ask) -> bool:
-    thing = re.split(r" (?:for|with|in) ", ask.reference)[0]
-    return is_plural(thing) and stems(thing)[-1:] == stems(ask.noun)[-1:]
+    thing = re.split(r" (?:for |with |in |\()", ask.reference)[0]
+    is_the_type = stems(thing)[-1:] == stems(ask.noun)[-1:]
+    return comes_in_pairs(thing) or (is_plural(thing) and is_the_type)
 
 
 def _plural_verb(found: re.Match[str]) -> str:
@@ -126,14 +128,10 @@ def _plural_verb(found: re.Match[str]) -> str:
 
 
 def _unsold_type(stock: Stock, draws: Draws) -> tuple[Ask, Noun] | None:
-    entry = draws.pick(entries())
-    names = entry.names_in(stock.language)
-    # Its everyday names count too: a shop with "Mobile Phones" does sell smartphones.
-    short = [name for name in entry.colloquial if len(name.split()) <= 3]
-    heads = {stock.census.namer.head(name) for name in (*names, *short)}
-    if not names or any(len(stock.census.named(head)) for head in heads):
+    if not stock.unsold:
         return None
-    return Ask(unsold=names[0]), entry.nouns[stock.language]
+    noun = draws.pick(stock.unsold).nouns[stock.language]
+    return Ask(unsold=noun.bare), noun
 
 
 def _unstocked_brand(stock: Stock, draws: Draws) -> tuple[Ask, Noun] | None:

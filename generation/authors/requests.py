@@ -68,7 +68,8 @@ def draft_relevance(stock: Stock, draws: Draws, difficulty: str) -> Draft | None
         return _navigational(stock, voice, difficulty)
     shelves = stock.shelves
     if shape.probe == COLLOQUIAL:
-        shelves = [s for s in shelves if stock.language == "en" and s.entry and s.entry.colloquial]
+        shelves = [s for s in stock.glossed if s.entry and s.entry.colloquial]
+        shelves = shelves if stock.language == "en" else []
     if not shelves:
         return None
     shelf = draws.pick(shelves)
@@ -92,7 +93,8 @@ def draft_language(
     stock: Stock, draws: Draws, difficulty: str, language: str, any_type: bool
 ) -> Draft | None:
     """With `any_type`, an LLM will do the translating, and the query is only a placeholder."""
-    shelves = [s for s in stock.shelves if any_type or (s.entry and language in s.entry.nouns)]
+    translated = [s for s in stock.glossed if s.entry and language in s.entry.nouns]
+    shelves = stock.shelves if any_type else translated
     if not shelves:
         return None
     shelf, shape = draws.pick(shelves), draws.weighted(_LANGUAGE_SHAPES[difficulty])

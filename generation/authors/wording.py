@@ -18,21 +18,17 @@ _FOR_ONE_PRODUCT = (
     "A friend recommended the {ref}. Do you carry it?",
 )
 _FOR_A_PARAPHRASE = (
-    *(
-        "{it}{price}",
-        "I need {it}{price}",
-        "I'm looking for {it}{price}.",
-        "looking for {it}{price}",
-    ),
-    *(
-        "Can you recommend {it}{price}?",
-        "could you find me {it}{price} please",
-        "I'm after {it}{price}",
-    ),
+    "{it}{price}",
+    "I need {it}{price}",
+    "I'm looking for {it}{price}.",
+    "looking for {it}{price}",
+    "Can you recommend {it}{price}?",
+    "could you find me {it}{price} please",
+    "I'm after {it}{price}",
 )
 _BRAND_AFTER_A_PARAPHRASE = (
     "It has to be {}",
-    "Only {} please",
+    "Only {} will do",
     "I only want {}",
     "{} only",
 )

@@ -1,5 +1,6 @@
 """A catalog file, read once from top to bottom."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -20,6 +21,8 @@ from harness.tables import Row, read_table
 from harness.tables.sheet import Sheet
 
 _PLATFORMS = (ShopifyExport, WooCommerceExport)
+# A data frame writes the id 44 as 44.0.
+_FLOAT_ID = re.compile(r"(\d+)\.0")
 
 
 class CatalogFile:
@@ -48,6 +51,8 @@ class CatalogFile:
         first_rows: dict[str, int] = {}
         for row in self._product_rows():
             product = self._reader.product(row)
+            if whole := _FLOAT_ID.fullmatch(product.id):
+                product = replace(product, id=whole[1])
             if not product.name:
                 self._problems.add("Left out for having no name", row.number)
                 continue

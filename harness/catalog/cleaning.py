@@ -24,6 +24,8 @@ _ENTITY = re.compile(r"&#?\w{1,32};")
 _UNPRINTABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff]")
 # Longer runs of digits are codes, as are those with a leading zero.
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.\d{0,8}[1-9]|\.0)?", re.ASCII)
+# What data frames and spreadsheets write for a missing value.
+_NO_VALUE = re.compile(r"nan|null|#?n/a|#(?:div/0|ref|value|num)!|#name\?|\\N", re.I)
 _TRUTHS = {"true": True, "false": False}
 _PLACEHOLDERS = frozenset(
     {"", "-", "--", "–", "—", "n/a", "#n/a", "null", "nan", "none", "uncategorized", "\\n"}
@@ -61,6 +63,8 @@ def attribute_value(value: Any) -> Any:
         if _PLAIN_NUMBER.fullmatch(value):
             return attribute_value(float(value))
         text = plain_text(value)
+        if _NO_VALUE.fullmatch(text):
+            return None
         return _TRUTHS.get(text.lower(), text or None)
     if isinstance(value, float):
         return None if not math.isfinite(value) else int(value) if value.is_integer() else value

@@ -30,6 +30,10 @@ _NAMES = {
     "preis prix precio preco prezzo prijs cena цена 価格 价格 가격",
 }
 FIELDS = tuple(_NAMES)
+# The attribute of a product whose variants differ in price.
+HIGHEST_PRICE = "highest_variant_price"
+# How the config names several columns for one field.
+_JOINED_BY = {"categories": PATH_SEPARATOR, "price": ", "}
 _PREFIXES = ("", "product", "item", "g")
 _SALE_PRICES = ["saleprice", "discountedprice", "discountprice", "specialprice"]
 _FULL_PRICES = ["regularprice", "retailprice", "unitprice", "listprice", "baseprice"]
@@ -48,11 +52,21 @@ def _names(field: str) -> list[str]:
 HEADER_HINTS = frozenset(name for field in FIELDS for name in _names(field))
 
 
+def is_sale_price(column: str) -> bool:
+    return column_key(column).removeprefix("g") in _SALE_PRICES
+
+
+def is_rival_price(attribute: str) -> bool:
+    """Whether it holds another amount that a shopper might be charged."""
+    return attribute == HIGHEST_PRICE or is_sale_price(attribute)
+
+
 def named_columns(named: Mapping[str, str], available: Collection[str], source: object) -> Columns:
     """The config's `fields`, in the table's own spelling."""
     columns: Columns = {}
     for field, given in named.items():
-        names = given.split(PATH_SEPARATOR) if field == "categories" else [given]
+        is_several = field in _JOINED_BY and given not in available
+        names = given.split(_JOINED_BY[field]) if is_several else [given]
         columns[field] = [
             column for name in names if name for column in _named(name, field, available, source)
         ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from harness.catalog.columns import Columns
+from harness.catalog.columns import HIGHEST_PRICE, Columns
 from harness.catalog.prices import PriceReader
 from harness.catalog.problems import Problems
 from harness.tables import Row, Table
@@ -33,7 +33,7 @@ class Family:
         if self.prices:
             values[columns["price"][0]] = min(self.prices)
             if max(self.prices) > min(self.prices):
-                values["highest_variant_price"] = max(self.prices)
+                values[HIGHEST_PRICE] = max(self.prices)
         return Row(self.number, values)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from harness.catalog.columns import FIELDS
+from harness.catalog.columns import FIELDS, is_sale_price
 from harness.catalog.inventory import Inventory
 from harness.config.app import AppConfig
 from harness.errors import BenchError, did_you_mean
@@ -68,6 +68,11 @@ class Shop:
         gaps = [f"The catalog has no {gap}." for gap, lacks in lacking.items() if lacks]
         if inventory.priced and (unpriced := inventory.count - inventory.priced):
             gaps.append(f"Products with no price, which fit no budget: {unpriced:,}.")
+        gaps += [
+            f"'{name}' is kept as an attribute, so budgets and price filters ignore it. If it is "
+            'what shoppers pay, name it in `fields.price`, as in "SALE COLUMN, FULL COLUMN".'
+            for name in filter(is_sale_price, inventory.attributes)
+        ]
         return [*inventory.warnings, *self._currency_warnings(), *gaps]
 
     def settings(self) -> dict[str, Any]:

@@ -1,10 +1,12 @@
-"""Indexing and search on a large catalog: python -m tests.benchmarks.catalog_scale --help."""
+"""Generation and search on a large catalog: python -m tests.benchmarks.catalog_scale --help."""
 
 import argparse
 import json
 import random
 import resource
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from itertools import cycle, islice
@@ -17,6 +19,7 @@ from harness.text import words
 from harness.workspace import Workspace
 
 SEARCHES = 1_000
+BENCH = [sys.executable, "-c", "from tools.cli.app import entry_point; entry_point()"]
 
 
 def write_catalog(path, seeds, records):
@@ -53,27 +56,34 @@ def searches(products):
     return list(made)
 
 
-def measure(workspace):
-    started, cpu = time.perf_counter(), time.process_time()
-    with open_shop(workspace, "shop") as shop:
-        print(
-            f"index   {shop.inventory.count:,} records: {time.process_time() - cpu:.1f} s CPU,",
-            end="",
-        )
-        print(f" {time.perf_counter() - started:.1f} s elapsed")
+def measure_generation(workspace):
+    """One `bench generate` in a fresh workspace, so that it builds the index too."""
+    command = ["generate", "shop", "--name", "big", "--per-metric", "500", "--json"]
+    started = time.perf_counter()
+    done = subprocess.run(
+        [*BENCH, "-C", workspace.root, *command], stdout=subprocess.PIPE, check=True
+    )
+    elapsed, used = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
+    print(
+        f"index and generate {json.loads(done.stdout)['cases']:,} cases: {elapsed:.0f} s "
+        f"(target: under 180), {used.ru_utime + used.ru_stime:.0f} s of CPU"
+    )
+    print(f"peak memory: {used.ru_maxrss / 1024:,.0f} MB (target: under 1,500)")
+
+
+def measure_search(workspace):
     cpu = time.process_time()
     with open_shop(workspace, "shop") as shop:
-        print(f"open    {(time.process_time() - cpu) * 1000:.0f} ms CPU")
+        print(f"open {shop.inventory.count:,} records: {(time.process_time() - cpu) * 1000:.0f} ms")
         times, totals = [], []
         for arguments in searches(list(islice(shop.backend.products(), 10_000))):
             cpu = time.process_time()
             totals.append(call_tool(shop, "search_index", arguments).total)
             times.append((time.process_time() - cpu) * 1000)
     median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-    print(f"search  median {median:.2f} ms CPU, p95 {p95:.2f}, with facets and ten records", end="")
-    print(f" (median {statistics.median(totals):,.0f} matches)")
     print(
-        f"memory  {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MB at the peak"
+        f"search, with facets and ten records: median {median:.2f} ms of CPU (target: under 2), "
+        f"p95 {p95:.2f}; the median search has {statistics.median(totals):,.0f} matches"
     )
 
 
@@ -95,7 +105,8 @@ def main():
         workspace.config_dir.mkdir(parents=True, exist_ok=True)
         workspace.config_path.write_text("apps: {shop: {search: {path: products.jsonl}}}")
         write_catalog(workspace.path("products.jsonl"), seeds, options.records)
-        measure(workspace)
+        measure_generation(workspace)
+        measure_search(workspace)
 
 
 if __name__ == "__main__":

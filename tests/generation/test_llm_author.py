@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tests.support.generation import assert_sound, cases_in, journal, set_up
+from tests.support.generation import SMALL_SHOP, assert_sound, cases_in, journal, set_up
 from tests.support.llm_server import Answer, Failure, LLMServer
 
 # 1,000 tokens in and 100 out make each call cost a cent.
@@ -26,9 +26,10 @@ def shopper(seen):
 
 @pytest.fixture
 def author(workspace, bench):
-    def start(server, *flags, price=PRICE, name="d", **how):
+    def start(server, *flags, price=PRICE, name="d", records=SMALL_SHOP, **how):
         set_up(
             workspace,
+            records,
             models={"writer": server.entry("openai-compatible", price=price)},
             generate={"languages": {"es": 1}},
             run={"backoff": {"initial": 0, "max": 0}},
@@ -89,6 +90,23 @@ def test_a_budget_stops_it_and_nothing_is_paid_for_twice(workspace, author):
     assert len(server.requests) == 2 * paid
     assert cases_in(workspace) == cases_in(workspace, name="unbroken")
     assert journal(workspace, "SELECT count(*) FROM charges") == [(paid,)]
+
+
+def test_answers_outlive_a_change_to_the_catalog(author):
+    edited = [*SMALL_SHOP[:-1], SMALL_SHOP[-1] | {"note": "restocked"}]
+    with LLMServer(shopper) as server:
+        author(server, "--budget", 0.06, code=3)
+        author(server, records=edited)
+    briefs = [request.query for request in server.requests]
+    assert len(briefs) == len(set(briefs)) > 6
+
+
+def test_asking_more_of_a_taken_name_costs_nothing(author):
+    with LLMServer(shopper) as server:
+        author(server)
+        paid = len(server.requests)
+        assert "never overwritten" in author(server, "--per-metric", 8, code=2).err
+    assert len(server.requests) == paid
 
 
 @pytest.mark.parametrize("failure", ["bad_key", "server_error"])

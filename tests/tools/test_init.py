@@ -58,3 +58,27 @@ def test_with_no_catalog_it_sets_up_the_starter_shop(bench, workspace):
     assert "datasets/starter_v1.jsonl" in report["written"]
     meta = json.loads((workspace.datasets_dir / "starter_v1.meta.json").read_bytes())
     assert meta["app"] == "shop"
+
+
+def test_a_sale_price_beside_the_price_is_pointed_out_and_can_be_chosen(bench, workspace, catalog):
+    catalog.write_text("title,price,sale_price\nKettle,40,30\nMug,9,\n")
+    assert "'sale_price' is kept as an attribute" in bench("init", "--catalog", catalog).err
+    workspace.config_path.unlink()
+    outcome = bench("init", "--catalog", catalog, "--field", "price=sale_price, price")
+    assert "kept as an attribute" not in outcome.err
+    with open_shop(workspace, "shop") as shop:
+        assert [product.price for product in shop.backend.products()] == [30, 9]
+
+
+def test_many_columns_for_a_field_keep_the_table_narrow(bench, catalog):
+    levels = [f"hierarchicalCategories.lvl{level}" for level in range(5)]
+    catalog.write_text(f"name,{','.join(levels)}\nKettle,A,B,C,D,E\n")
+    lines = bench("init", "--catalog", catalog).out.splitlines()
+    assert max(len(line) for line in lines if "lvl" in line) <= 100
+
+
+@pytest.mark.parametrize(("language", "is_warned"), [("en", True), ("de", False), ("nl", False)])
+def test_a_catalog_in_another_language_is_pointed_out(bench, catalog, language, is_warned):
+    catalog.write_text("name\nWasserkocher Alba\nZelt Luna\nRucksack Faro\nLaptop Nube\n")
+    warnings = bench("init", "--catalog", catalog, "--language", language).err
+    assert ("seem to be named in 'de'" in warnings) == is_warned

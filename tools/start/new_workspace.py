@@ -9,6 +9,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from generation.glossary import likelier_language
 from harness.catalog.columns import FIELDS
 from harness.config.app import AppConfig
 from harness.errors import BenchError
@@ -102,6 +103,11 @@ def _describe(shop: Shop) -> dict[str, Any]:
     inventory = shop.inventory
     sample = list(islice(shop.backend.products(), _EXAMPLES_FROM))
     warnings = shop.warnings
+    if language := likelier_language(shop.profile.vocabulary, shop.config.language):
+        warnings.append(
+            f"The products seem to be named in '{language}', but the app's `language` is "
+            f"'{shop.config.language}'. If that is wrong, set it in config/bench.yaml."
+        )
     if inventory.count < _SMALL_CATALOG:
         warnings.append(
             f"With only {inventory.count} products, expect few cases and wide intervals."

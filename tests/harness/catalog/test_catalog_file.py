@@ -22,6 +22,11 @@ def read(tmp_path):
     return lambda content, **settings: read_catalog(tmp_path / "catalog", content, **settings)
 
 
+def test_what_a_data_frame_or_a_formula_leaves_behind_is_undone(read):
+    (product,), _ = read("id,name,width,depth,fill\n44.0,Quilt,NaN,#DIV/0!,None")
+    assert (product.id, product.attributes) == ("44", {"fill": "None"})
+
+
 @pytest.mark.parametrize(
     "content",
     [

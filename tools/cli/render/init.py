@@ -7,7 +7,7 @@ from typing import Any
 
 from tools.cli.output import print_table, say
 
-_EXAMPLE_WIDTH = 60
+_EXAMPLE_WIDTH = 48
 _ATTRIBUTES_SHOWN = 20
 _BASELINES = "baseline/keyword,baseline/filters"
 
@@ -18,7 +18,7 @@ def print_init_report(report: Mapping[str, Any], root: Path) -> None:
     counts = (f"{name} {report[name]:,}" for name in ("products", "priced", "brands", "categories"))
     say(", ".join(counts).capitalize() + ".\n")
     rows = [
-        (name, ", ".join(found["columns"]) or None, _shortened(found["example"]))
+        (name, "\n".join(found["columns"]) or None, _shortened(found["example"]))
         for name, found in report["fields"].items()
     ]
     print_table(["Field", "Column", "Example"], rows)
@@ -31,7 +31,7 @@ def print_init_report(report: Mapping[str, Any], root: Path) -> None:
     dataset = "starter_v1" if report["starter"] else "shop_v1"
     if not report["starter"]:
         say(f"  {bench} generate {report['app']} --name {dataset}")
-    say(f"  {bench} run first --dataset {dataset} --models {_BASELINES}")
+    say(f"  {bench} run main --dataset {dataset} --models {_BASELINES}")
 
 
 def _shortened(example: object) -> str | None:
