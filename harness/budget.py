@@ -3,6 +3,8 @@
 What a piece of work costs is known only when it ends. So a piece starts only if the limit holds
 when everything in flight costs the usual amount, and the allowed overshoot holds when everything
 costs several times the dearest piece yet seen. Near the limit that leaves one piece at a time.
+Dear pieces are also slow, so the first to end are no fair sample. A piece that has outlasted all
+those is taken as a sign of costs not yet seen.
 
     with await budget.reserve(model) as reservation:
         await client.complete(request, on_charge=lambda charge: reservation.charge(charge.cost_usd))
@@ -11,13 +13,17 @@ costs several times the dearest piece yet seen. Near the limit that leaves one p
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from harness.errors import WorkRemains
 
 MAX_OVERSHOOT = 0.05
 MIN_USE = 0.90
+# How many times the dearest piece yet seen another may cost, while little is known.
+_UNSEEN = 200
+# A piece is overdue when it has run this many times as long as the slowest that has ended.
+_OVERDUE = 1.25
 
 
 class BudgetReached(WorkRemains):
@@ -32,8 +38,14 @@ class _Payee:
     finished: int = 0
     finished_usd: float = 0.0
     dearest: float = 0.0
-    in_flight: int = 0
+    slowest_seconds: float = 0.0
+    # When each piece in flight began, oldest first.
+    began: dict["Reservation", float] = field(default_factory=dict)
     in_flight_usd: float = 0.0
+
+    @property
+    def in_flight(self) -> int:
+        return len(self.began)
 
     @property
     def usual(self) -> float:
@@ -43,6 +55,17 @@ class _Payee:
     def worst(self) -> float:
         """The fewer pieces were seen, the less their dearest says about the next one."""
         return max(self.dearest, self.guess) * (2 + 16 / (1 + self.finished))
+
+    @property
+    def is_overdue(self) -> bool:
+        oldest = next(iter(self.began.values()), None)
+        return oldest is not None and _now() - oldest > _OVERDUE * self.slowest_seconds
+
+    @property
+    def unforeseen(self) -> float:
+        """What the pieces in flight may cost if they are of a kind that none has shown yet."""
+        evidence = 1 if self.is_overdue else 1 + self.finished
+        return self.in_flight * self.dearest * _UNSEEN / evidence
 
     @property
     def has_room(self) -> bool:
@@ -110,6 +133,8 @@ class Budget:
         fits = self.spent_usd + usual + kept_back <= limit
         if self._in_flight():
             worst = payee.worst + sum(other.still_to_pay(other.worst) for other in payees)
+            # Another model's mere newness doesn't count, or models could start only one by one.
+            worst += sum(each.unforeseen for each in payees if each is payee or each.is_overdue)
             safe = self.spent_usd + worst <= limit * (1 + MAX_OVERSHOOT)
             return fits and safe and payee.has_room
         if fits or kept_back:
@@ -137,7 +162,7 @@ class Reservation:
         self._budget = budget
         self._payee = payee
         self._usd = 0.0
-        payee.in_flight += 1
+        payee.began[self] = _now()
 
     def charge(self, usd: float | None) -> None:
         """Count one request, whether it succeeded or was billed and failed."""
@@ -150,9 +175,14 @@ class Reservation:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._payee.in_flight -= 1
+        seconds = _now() - self._payee.began.pop(self)
         self._payee.in_flight_usd -= self._usd
         if self._usd:  # an unbilled failure says nothing of what an answer costs
             self._payee.finished += 1
             self._payee.finished_usd += self._usd
+            self._payee.slowest_seconds = max(self._payee.slowest_seconds, seconds)
         self._budget.reconsider()
+
+
+def _now() -> float:
+    return asyncio.get_running_loop().time()

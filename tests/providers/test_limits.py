@@ -2,7 +2,6 @@
 
 import asyncio
 import random
-import selectors
 from collections import Counter
 
 import pytest
@@ -15,24 +14,7 @@ from harness.providers.types import Turn
 from harness.usage import Usage
 from tests.support.llm_server import Answer
 from tests.support.model_calls import HELLO, spec_of, with_clients
-
-
-class SkippingSelector(selectors.DefaultSelector):
-    now = 0.0
-
-    def select(self, timeout=None):
-        assert timeout is not None, "every task is waiting, and nothing will wake one"
-        self.now += timeout
-        return []
-
-
-class SimulatedLoop(asyncio.SelectorEventLoop):
-    def __init__(self):
-        self.selector = SkippingSelector()
-        super().__init__(self.selector)
-
-    def time(self):
-        return self.selector.now
+from tests.support.simulated_time import simulated
 
 
 class Provider:
@@ -84,8 +66,7 @@ class Provider:
             await asyncio.gather(*(self.work(clients, name, **job) for name, job in models.items()))
 
         random.seed(1)  # tenacity's jitter
-        with asyncio.Runner(loop_factory=SimulatedLoop) as runner:
-            runner.run(main())
+        simulated(main())
         assert self.tally.waiting == 0
         return self
 
