@@ -60,7 +60,7 @@ class Taxonomy:
 
 def is_vague(label: str) -> bool:
     found = stems(label)
-    return not _NOT_A_TYPE.isdisjoint(found) or _VAGUE_ALONE.issuperset(found)
+    return label.isdigit() or not _NOT_A_TYPE.isdisjoint(found) or _VAGUE_ALONE.issuperset(found)
 
 
 def types_in(label: str) -> Sequence[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.catalog.cleaning import flattened
-from harness.catalog.columns import HEADER_HINTS, named_columns, recognise
+from harness.catalog.columns import HEADER_HINTS, is_currency, named_columns, recognise
 from harness.catalog.inventory import Inventory, Stocktake
 from harness.catalog.prices import PriceReader
 from harness.catalog.problems import Problems
@@ -43,8 +43,10 @@ class CatalogFile:
         self._problems = Problems(table.unit)
         self._prices = PriceReader(self._price_cells, config.decimal, self._problems, table.where)
         lists_are_paths = not self._export and survey.lists_are_paths(self._columns)
-        self._reader = ProductReader(self._columns, self._prices, lists_are_paths)
+        slashed = not self._export and survey.slashes_part_levels(self._columns)
+        self._reader = ProductReader(self._columns, self._prices, lists_are_paths, slashed)
         self._stock = Stocktake()
+        self._currency_column = next(filter(is_currency, every), None)
 
     def products(self) -> Iterator[Product]:
         """Each has a name, and an id of its own."""
@@ -64,6 +66,8 @@ class CatalogFile:
                 product = replace(product, id=_made_id(product, first_rows))
                 if self._columns["id"]:
                     self._problems.add("Given ids, since they have none", row.number)
+            if currency := row.text(self._currency_column):
+                self._prices.currencies[currency] = None
             first_rows[product.id] = row.number
             self._stock.add(product)
             yield product

@@ -11,6 +11,8 @@ Path = tuple[str, ...]
 
 # Not the ">" of "TVs >55 in".
 _LEVEL_BREAK = re.compile(r"\s+>+\s+|(?<!\s)>+|>+(?!\d)|[›»→]")
+# Not that of "A/V" or "1/2".
+_SLASH = re.compile(r"\s*/(?!(?<=\b\w/)\w\b)\s*")
 _PATH_BREAK = re.compile(r"[|;]")
 _PYTHON_ITEM = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 # In a true hierarchy a department is seldom also listed beneath another.
@@ -69,6 +71,19 @@ def category_paths(cells: Iterable[object], lists_are_paths: bool) -> tuple[Path
 
 def _under(above: Path, path: Path) -> Path:
     return above if path == above[-1:] else above + path
+
+
+def are_slashed(cells: Iterable[object]) -> bool:
+    """Whether a slash parts levels, as in "Home/Kitchen", and isn't that of "Washer/Dryer"."""
+    texts = {cell for cell in cells if isinstance(cell, str) and cell}
+    slashed = [text for text in texts if _SLASH.search(text)]
+    departments = {_SLASH.split(text)[0] for text in slashed}
+    is_usual = len(slashed) > len(texts) / 2 and len(departments) < len(slashed)
+    return is_usual and not any(map(_LEVEL_BREAK.search, texts))
+
+
+def unslashed(cell: object) -> object:
+    return _SLASH.sub(" > ", cell) if isinstance(cell, str) else cell
 
 
 def are_paths(lists: Sequence[Sequence[object]]) -> bool:

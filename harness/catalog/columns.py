@@ -39,6 +39,7 @@ _SALE_PRICES = ["saleprice", "discountedprice", "discountprice", "specialprice"]
 _FULL_PRICES = ["regularprice", "retailprice", "unitprice", "listprice", "baseprice"]
 _OTHER_PRICES = frozenset(
     words("cost compare wholesale purchase range old was original currency max per shipping")
+    + words("cents pence minor")
 )
 _NUMBERED_LEVEL = re.compile(r"(?:hierarchical|product)?categor(?:y|ies)(?:lvl|level|l)?(\d)")
 _LEVELS_ABOVE = ["department", "maincategory", "parentcategory"]
@@ -54,6 +55,10 @@ HEADER_HINTS = frozenset(name for field in FIELDS for name in _names(field))
 
 def is_sale_price(column: str) -> bool:
     return column_key(column).removeprefix("g") in _SALE_PRICES
+
+
+def is_currency(column: str) -> bool:
+    return column_key(column).removeprefix("price") in ("currency", "currencycode")
 
 
 def is_rival_price(attribute: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from harness.catalog.categories import are_paths, category_paths, listed
+from harness.catalog.categories import are_paths, are_slashed, category_paths, listed, unslashed
 from harness.catalog.cleaning import attribute_value, label, plain_text
 from harness.catalog.columns import FIELDS, Columns
 from harness.catalog.prices import PriceReader
@@ -41,6 +41,9 @@ class Survey:
         (column,) = columns["categories"]
         return are_paths([listed(values.get(column)) for values in self._sample])
 
+    def slashes_part_levels(self, columns: Columns) -> bool:
+        return are_slashed(row.get(name) for row in self._sample for name in columns["categories"])
+
 
 @lru_cache(maxsize=limits.MAX_COLUMNS)
 def attribute_name(column: str) -> str:
@@ -54,6 +57,7 @@ class ProductReader:
     columns: Columns
     prices: PriceReader
     lists_are_paths: bool
+    slashes_part_levels: bool = False
 
     def __post_init__(self) -> None:
         self._known_paths: dict[str, tuple[tuple[str, ...], ...]] = {}
@@ -89,6 +93,7 @@ class ProductReader:
         """Many products share their category cells, so each combination is read once."""
         key = repr(cells)
         if key not in self._known_paths:
+            cells = list(map(unslashed, cells)) if self.slashes_part_levels else cells
             self._known_paths[key] = category_paths(cells, self.lists_are_paths)
         return self._known_paths[key]
 

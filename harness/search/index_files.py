@@ -22,7 +22,7 @@ from harness.search.lexicon import write_lexicon
 from harness.text import stems, terms
 
 # Raise it with any change to how catalogs are read or indexed. Other versions' folders go unread.
-INDEX_FORMAT = 5
+INDEX_FORMAT = 6
 PRODUCTS_FILE = "products.jsonl"
 INVENTORY_FILE = "inventory.json"
 

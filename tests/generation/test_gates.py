@@ -11,12 +11,9 @@ from generation.draft import FACT, NO_MATCH, Ask, Draft, Reason, Rejected
 from generation.draws import Draws
 from generation.grading import review
 from generation.phrasebook import phrasebook, price_phrase, read_budget
-from generation.stock import taking_stock
-from harness.config.generate import GenerateConfig
-from harness.progress import Progress
 from metrics.base import Score
 from metrics.matching import PriceRange
-from tests.support.catalogs import open_records
+from tests.support.generation import stock_of
 
 
 def made(count, name, category, price, brand="Norvik"):
@@ -39,10 +36,7 @@ RECORDS = [
 
 @pytest.fixture(scope="module")
 def stock(tmp_path_factory):
-    with (
-        open_records(tmp_path_factory.mktemp("shop"), RECORDS) as shop,
-        taking_stock(shop, GenerateConfig(), 1, Progress()) as stock,
-    ):
+    with stock_of(tmp_path_factory.mktemp("shop"), RECORDS) as stock:
         yield stock
 
 

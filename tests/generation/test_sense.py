@@ -9,11 +9,8 @@ from generation.grading import review
 from generation.grounding import gives_away
 from generation.naming import with_article
 from generation.references import references
-from generation.stock import taking_stock
-from harness.config.generate import GenerateConfig
 from harness.product import Product
-from harness.progress import Progress
-from tests.support.catalogs import open_records
+from tests.support.generation import stock_of
 
 
 def made(brand, category, *names):
@@ -36,10 +33,7 @@ RECORDS = [
 
 @pytest.fixture(scope="module")
 def stock(tmp_path_factory):
-    with (
-        open_records(tmp_path_factory.mktemp("shop"), RECORDS) as shop,
-        taking_stock(shop, GenerateConfig(), 1, Progress()) as stock,
-    ):
+    with stock_of(tmp_path_factory.mktemp("shop"), RECORDS) as stock:
         yield stock
 
 

@@ -2,16 +2,20 @@
 
 import json
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 from generation.starter.shop import starter_products
+from generation.stock import taking_stock
 from harness.agent_tools import call_tool
+from harness.config.generate import GenerateConfig
 from harness.dataset import load_dataset
+from harness.progress import Progress
 from harness.search.shop import open_shop
 from harness.trace import Trace
 from metrics.base import Evidence
 from metrics.matching import Constraints, fits
 from metrics.rules import score_by_rules
+from tests.support.catalogs import open_records
 
 _LEAVES = ("Kettles", "Descalers", "Toasters", "Laptops", "Laptop Cases", "Tents", "Headphones")
 SMALL_SHOP = [p for p in starter_products() if p["category"].rpartition(" > ")[2] in _LEAVES]
@@ -22,6 +26,15 @@ def set_up(workspace, records=SMALL_SHOP, app=None, **sections):
     apps = {"shop": {"search": {"path": "products.json"}, **(app or {})}}
     workspace.config_dir.mkdir(exist_ok=True)
     workspace.config_path.write_text(json.dumps({"apps": apps, **sections}))
+
+
+@contextmanager
+def stock_of(folder, records):
+    with (
+        open_records(folder, records) as shop,
+        taking_stock(shop, GenerateConfig(), 1, Progress()) as stock,
+    ):
+        yield stock
 
 
 def cases_in(workspace, task_type=None, name="d"):

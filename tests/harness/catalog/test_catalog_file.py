@@ -22,6 +22,28 @@ def read(tmp_path):
     return lambda content, **settings: read_catalog(tmp_path / "catalog", content, **settings)
 
 
+@pytest.mark.parametrize(
+    ("cells", "paths"),
+    [
+        (["Home/Kettles", "Home/A/V Cables"], [("Home", "Kettles"), ("Home", "A/V Cables")]),
+        (["Home / TV", "Home/TV,Home/Sale"], [("Home", "TV"), ("Home", "TV"), ("Home", "Sale")]),
+        (["Washer/Dryers", "Hats/Caps"], [("Washer/Dryers",), ("Hats/Caps",)]),
+    ],
+)
+def test_a_slash_parts_levels_only_where_that_is_the_catalogs_way(read, cells, paths):
+    products, _ = read([{"name": cell, "category": cell} for cell in cells])
+    assert [path for product in products for path in product.category_paths] == paths
+
+
+def test_cents_are_not_taken_for_the_price(read):
+    (product,), _ = read("name,price_cents\nKettle,1999")
+    assert (product.price, product.attributes) == (None, {"price_cents": 1999})
+
+
+def test_a_currency_column_is_noted(read):
+    assert read("name,price,Currency\nKettle,5,EUR\nMug,3,GBP")[1].currencies == ["EUR", "GBP"]
+
+
 def test_what_a_data_frame_or_a_formula_leaves_behind_is_undone(read):
     (product,), _ = read("id,name,width,depth,fill\n44.0,Quilt,NaN,#DIV/0!,None")
     assert (product.id, product.attributes) == ("44", {"fill": "None"})
