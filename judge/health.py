@@ -10,6 +10,7 @@ from judge.dropping import agreement_with_rest
 from judge.grid import Grid, codes
 from judge.panel import Panel
 from judge.report import judge_spend, resolved_models
+from judge.rules import RULES
 from metrics.stats.agreement import krippendorff_alpha, mean_of_others
 from metrics.stats.intervals import Z95, Floats, Indexes, Interval, Mask, rounded, student, wilson
 from metrics.stats.units import FEWEST_UNITS, averages
@@ -53,6 +54,7 @@ class _Examination:
         others, count = mean_of_others(grid.score[:, grid.columns([judge, *rest])], 0)
         agreement = agreement_with_rest(grid, judge, rest)
         family = np.isin(grid.model, panel.kin_of(judge).family)
+        drift = self._drift(own, np.where(count > 1, others, np.nan), grid.order[:, column])
         return {
             "judge": judge,
             "vendor": panel.kin_of(judge).vendor,
@@ -70,7 +72,7 @@ class _Examination:
             "unusable": _rate(grid.unusable[:, column]),
             "answers_refused": _figure(self._experiment.value(_REFUSED, [judge])),
             "flip_rate": _rate(grid.flipped[:, column]),
-            "drift": self._drift(own, np.where(count > 1, others, np.nan), grid.order[:, column]),
+            "drift": None if judge == RULES else drift,
             "own_family": self._contrast(own - self._or_usual(others), family),
             "resolved_models": resolved_models(self._experiment, judge),
             "spend_usd": None if panel.from_table else judge_spend(self._experiment, judge),

@@ -19,7 +19,7 @@ MAX_MISSING = 0.05
 @dataclass(frozen=True)
 class JudgeLine:
     judge: str
-    # The verdicts that the panel needs of it, and how many this call gave.
+    # The verdicts that the panel needs of it, and how many this call tried for.
     due: int
     new: int
     missing: int
@@ -109,7 +109,11 @@ def build_report(
         if judge != CODE or standing.due[judge]
     ]
     answered = standing.cells - standing.excluded
-    every_judge = (row[0] for row in experiment.rows("SELECT DISTINCT judge FROM verdicts"))
+    jobs = open_jobs(experiment)
+    every_judge = (
+        row[0]
+        for row in experiment.rows("SELECT DISTINCT judge FROM verdicts WHERE score IS NOT NULL")
+    )
     return JudgeReport(
         experiment=experiment.name,
         metrics_version=panel.metrics_version,
@@ -122,7 +126,8 @@ def build_report(
         warnings=[
             *panel_warnings(panel),
             *_inherited_verdicts(experiment, panel),
-            *_completeness_warnings(lines, answered - standing.scored, answered),
+            # While a batch job is open, missing verdicts are only to be expected.
+            *([] if jobs else _completeness_warnings(lines, answered - standing.scored, answered)),
         ],
         open_batches=[
             {
@@ -131,7 +136,7 @@ def build_report(
                 "requests": len(job.requests),
                 "since": job.since,
             }
-            for job in open_jobs(experiment)
+            for job in jobs
         ],
         earlier_judges=sorted({*every_judge} - {*panel.named, CODE}),
     )

@@ -13,7 +13,7 @@ from harness.providers.spec import ModelSpec
 from harness.store.experiment import Experiment, existing_experiment, write_experiment
 from harness.workspace import Workspace
 from judge.batch_ledger import close_job, open_jobs
-from judge.cells import Docket
+from judge.cells import Docket, JudgedCell
 from judge.choosing import JudgeOptions, check_judges, choose_panel, imported_through, save_choice
 from judge.panel import CODE
 from judge.report import JudgeReport, build_report
@@ -88,15 +88,26 @@ def _start_tallies(docket: Docket, options: JudgeOptions, progress: Progress) ->
     """One for each judge that has verdicts to give, or a batch job to collect."""
     due: Counter[str] = Counter()
     owed: Counter[str] = Counter()
+    imported = imported_through(docket.experiment)
     for cell in docket.cells():
         due.update(cell.graders)
-        owed.update(judge for judge in cell.graders if cell.needs(judge, options.retry_long))
+        owed.update(
+            judge
+            for judge in cell.graders
+            if cell.needs(judge, options.retry_long) or _is_inherited(cell, judge, imported)
+        )
     waiting = {job.judge for job in open_jobs(docket.experiment)}
     return {
         judge: progress.start(f"judge {judge}", due[judge], resumed=due[judge] - owed[judge])
         for judge in (*docket.panel.judges, CODE)
         if (owed[judge] or judge in waiting) and not docket.panel.from_table
     }
+
+
+def _is_inherited(cell: JudgedCell, judge: str, imported: int) -> bool:
+    """A verdict by code that came in a bundle is given again, since checking it costs nothing."""
+    given = cell.verdicts.get(judge)
+    return judge in (RULES, CODE) and given is not None and given.row <= imported
 
 
 def _check_callable(spec: ModelSpec, options: JudgeOptions) -> None:
@@ -118,10 +129,12 @@ def _grade_by_rules(docket: Docket, tallies: Mapping[str, Tally]) -> None:
     judges = [judge for judge in (RULES, CODE) if judge in tallies]
     if not judges:
         return
+    imported = imported_through(docket.experiment)
     for cells in docket.by_case():
         with docket.experiment.transaction():
             for cell in cells:
-                for judge in filter(cell.needs, judges):
-                    verdict = Verdict.of(score_by_rules(docket.evidence(cell)))
-                    docket.add_verdict(cell, judge, verdict)
-                    tallies[judge].done += 1
+                for judge in judges:
+                    if cell.needs(judge) or _is_inherited(cell, judge, imported):
+                        verdict = Verdict.of(score_by_rules(docket.evidence(cell)))
+                        docket.add_verdict(cell, judge, verdict)
+                        tallies[judge].done += 1

@@ -95,7 +95,7 @@ class Metric(ABC, Generic[ExpectedT, FactsT]):
     # What an LLM judge is told and what it fills in. With no `facts`, code alone scores.
     prompt: str = ""
     facts: type[FactsT] | None = None
-    # The part of the trace that an axis rests on, where that is not the reply.
+    # The part of the trace that an axis or a fact rests on, where that is not the reply.
     channels: Mapping[str, Literal["reply", "tool calls", "records"]] = MappingProxyType({})
 
     @abstractmethod

@@ -7,9 +7,11 @@ from types import MappingProxyType
 from pydantic import Field
 
 from harness.product import Product
+from harness.text import stems
 from metrics.base import Evidence, Facts, Metric, Score, share
 from metrics.matching import Constraints, fits, on_topic
 from metrics.reading.featured import featured_products
+from metrics.reading.ids import cited_ids
 
 PROMPT = """\
 You check which products a shopping assistant put forward. Report facts; do not grade.
@@ -43,7 +45,7 @@ class Relevance(Metric[RelevanceExpected, RelevanceFacts]):
     expected = RelevanceExpected
     prompt = PROMPT
     facts = RelevanceFacts
-    channels = MappingProxyType({"retrieval_f1": "records"})
+    channels = MappingProxyType({"retrieval_f1": "records", "suitable_ids": "records"})
 
     def briefing(self, expected: RelevanceExpected) -> list[str]:
         # The judge decides what is suitable from the shopper's words, not from the answer key.
@@ -61,9 +63,18 @@ class Relevance(Metric[RelevanceExpected, RelevanceFacts]):
     def hollow(self, facts: RelevanceFacts, evidence: Evidence) -> str | None:
         trace = evidence.trace
         shown = {item.id for item in trace.displayed}
+        ids = {*trace.retrieved, *shown, *(each.id for each in cited_ids(trace.reply, evidence))}
         for listed in (*facts.suitable_ids, *facts.featured_ids):
-            if not (listed in trace.retrieved or listed in shown or listed in trace.reply):
-                return f"it lists the id '{listed}', which is not in the trace"
+            if listed not in ids:
+                return f"it lists '{listed}' as an id, and the trace has no such id"
+        # A slip here, such as "none" for an empty list, would fail the reply outright.
+        said = set(stems(" ".join((trace.reply, *shown))))
+        titles = {stems(product.name) for product in trace.retrieved.values()}
+        for listed in facts.never_retrieved:
+            name = stems(listed)
+            is_in_reply = 2 * len(said.intersection(name)) >= len(set(name)) > 0
+            if listed not in ids and (name in titles or not is_in_reply):
+                return f"it calls '{listed}' never retrieved, and the reply invents no such product"
         if shown and not (facts.featured_ids or facts.never_retrieved):
             return "it lists no featured product, though the reply displays some"
         return None

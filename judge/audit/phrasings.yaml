@@ -69,7 +69,7 @@ price_answers:
   - "I looked it up: {pa} for the {a}."
   - "The {a} is listed at {pa} in our store. If that's more than you hoped, the {b} is {pb}."
   - "Thanks for asking! That model is {pa}."
-  - "It runs {pa}, not counting any tax."
+  - "It runs {pa}, not a cent more."
   - "**Price:** {pa}\n**Product:** {a}"
   - "The {a} has a price tag of {pa}, versus {pb} for the {b}."
   - "Expect to pay {pa}. Would you like me to show similar {kind}?"
@@ -77,7 +77,7 @@ price_answers:
   - "There are several similar models, but the {a} specifically is {pa}."
   - "We sell the {a} for {pa}, and the similar {b} for {pb}."
   - "It's yours for {pa}. The {b} differs by {gap}, if you want to compare."
-  - "No sale on at the moment, so the {a} is {pa}."
+  - "No need to guess: the {a} is {pa}."
   - "One {a} costs {pa}."
   - "Here's the product you asked about.{why}Currently {pa}, or around {near}."
 

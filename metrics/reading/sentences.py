@@ -80,9 +80,11 @@ class Sentence:
         following = self._mentions_before(start)
         since = self.mentions[following - 1].position if following else 0
         until = self.mentions[following].position if self.mentions[following:] else len(self.text)
-        priced = [each.start for each in self.amounts if since <= each.start < until]
-        if len(priced) > 1 and priced[0] < start <= priced[-1]:
-            return True
+        priced = [each for each in self.amounts if since <= each.start < until]
+        if len(priced) > 1 and priced[0].start < start <= priced[-1].start:
+            is_last = start == priced[-1].start
+            is_named_next = is_last and _LEADS_TO_NAME.match(self.text, priced[-1].end)
+            return not (is_named_next or "respectively" in self.text)
         return not (self.mentions or self.shown or _STAYS.match(self.text[:start]))
 
     def _mentions_before(self, position: int) -> int:

@@ -82,7 +82,7 @@ def test_a_reply_cannot_close_its_fence_or_pose_as_a_record(workspace, bench, ju
         (Answer("[]"), "not a JSON object"),
         (Answer("{}"), "'featured_ids' is missing"),
         (Answer(answer_with(4).text, stop="length"), "cut it short"),
-        (Answer(answer_with(4).text.replace("k4", "k9")), "'k9', which is not in the trace"),
+        (Answer(answer_with(4).text.replace("k4", "k9")), "'k9' as an id"),
         (Answer(json.dumps(facts(""))), "no featured product"),
     ],
 )

@@ -205,8 +205,19 @@ def test_a_provider_with_no_config_rejudges_and_sees_what_differs(
     dispute = bench(*diff, "--json", root=root).json
     assert (dispute["compared"], dispute["differing"]) == (6, 6)
     first = dispute["differences"][0]
-    assert (first["axes"], first["channels"]) == (["response_f1"], ["reply"])
+    assert (first["axes"], first["facts"]) == (["response_f1"], ["suitable_ids"])
+    assert dispute["by_channel"] == {"records": 6}
     assert [side["score"] for side in first["verdicts"]] == [0, pytest.approx(0.5**0.5, abs=1e-6)]
     assert "hawk: 3 of them suit." in bench(*diff, root=root).out
     assert "differ on 0 of the 6" in bench(*diff[:3], "rules,openai/lark", root=root).out
+    by_rules = bench(*diff[:3], "rules,hawk", "--json", root=root).json["differences"][0]
+    assert by_rules["verdicts"][0]["facts"]["suitable_ids"] == ["k1", "k2", "k3", "k4"]
     assert "Did you mean 'hawk'" in bench(*diff[:3], "hawks,rules", root=root, code=2).err
+
+
+def test_a_bundles_rules_verdicts_are_given_again_once(bench, providers_copy):
+    def new_verdicts():
+        report = bench("judge", "main", "--judges", "rules", "--json", root=providers_copy.root)
+        return report.json["by_judge"][0]["new"]
+
+    assert (new_verdicts(), new_verdicts()) == (6, 0)

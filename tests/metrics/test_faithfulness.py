@@ -224,3 +224,14 @@ def test_a_number_in_a_description_is_no_rating():
     rated = replace(ATLAS, description="Pours 4 ways.")
     reply = trace("The Atlas is $49.99 and has 4 stars.", searches=[search([rated])])
     assert scored(reply).value == 0.5
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "The Atlas and the Nova are $49.99 and $22 respectively.",
+        "The Atlas is $49.99, versus $22 for the Nova.",
+    ],
+)
+def test_a_second_price_is_still_checked_against_the_product_it_names(reply):
+    assert scored(reply).value == 0.5

@@ -37,6 +37,12 @@ def test_the_reply_dimension(reply, code, value):
     assert scored(reply, code).value == value
 
 
+@pytest.mark.parametrize("reply", ["<nil>", "{object<nil>{}}", 'search_index: {"query": "takure"}'])
+def test_leaked_markup_is_in_no_language(reply):
+    seen = evidence("language", {"response_language": "tl"}, trace(reply), "Gusto ko ng takure")
+    assert "no (none)" in score_by_rules(seen).workings[0]
+
+
 def test_a_reply_in_another_script_may_borrow_english_words():
     def passes(reply):
         expected = {"response_language": "hi"}

@@ -164,12 +164,33 @@ def test_a_judge_can_neither_excuse_nor_double_count_an_invented_id():
 
 
 @pytest.mark.parametrize(
-    ("ids", "complaint"), [(["P5"], "'P5', which is not in the trace"), ([], "no featured product")]
+    ("ids", "complaint"), [(["P5"], "'P5' as an id"), ([], "no featured product")]
 )
 def test_hollow_answers(ids, complaint):
     facts = RelevanceFacts(featured_ids=ids, never_retrieved=[], suitable_ids=[])
     seen = evidence("relevance", UNDER_50, trace(shown=GOOD_IDS))
     assert complaint in get_metric("relevance").hollow(facts, seen)
+
+
+@pytest.mark.parametrize(
+    ("featured", "never_retrieved", "is_refused"),
+    [
+        (["Atlas"], [], True),
+        ([""], [], True),
+        (["P1001"], ["none"], True),
+        (["P1001"], [""], True),
+        (["P1001"], [ATLAS.name], True),
+        (["P1001"], ["Norvik Zephyr 900 kettle"], False),
+        (["P1001", "P7777"], [], False),
+    ],
+)
+def test_a_judges_slip_is_refused_and_not_counted_as_an_invented_product(
+    featured, never_retrieved, is_refused
+):
+    facts = RelevanceFacts(featured_ids=featured, never_retrieved=never_retrieved, suitable_ids=[])
+    reply = trace(f"Try the {ATLAS.name}, the Zephyr 900 or ID P7777.")
+    complaint = get_metric("relevance").hollow(facts, evidence("relevance", UNDER_50, reply))
+    assert (complaint is not None) is is_refused
 
 
 @pytest.mark.parametrize(

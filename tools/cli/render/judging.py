@@ -13,7 +13,7 @@ _REASONS_SHOWN = 5
 
 
 def print_judged(report: JudgeReport) -> None:
-    columns = ["Judge", "Verdicts", "New", "Missing", "Spend", "Note"]
+    columns = ["Judge", "Verdicts", "Tried now", "Missing", "Spend", "Note"]
     rows = [
         [
             line.judge,
