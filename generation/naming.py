@@ -1,6 +1,7 @@
 """Reading a product's name: what the thing is, as against what it is for or comes with."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,8 +21,8 @@ _SAID_AS_WORDS = ("LEGO", "NAS", "RAM", "SATA", "SIM")
 ACCESSORIES = frozenset(
     stems("""
     accessory adapter antenna armband attachment bag band battery belt bracket cable cap cartridge
-    case charger cord cover cradle descaler dock filter holder hose ink kit lace lens lid liner
-    mount organization pad part pedestal pod protector rack refill remote replacement shell skin
+    case charger cord cover cradle descaler dock filter head holder hose ink kit lace lens lid
+    liner mount organization pad part pedestal pod protector rack refill remote replacement shell skin
     sleeve spare stand strap supply toner wire
     accesorios accessoires accessori acessórios zubehör akcesoria аксессуары accessoire repuestos
     ersatzteile ricambi funda housse coque hülle hüllen custodia capa 配件 アクセサリー
@@ -45,7 +46,7 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def name_parts(name: str, brand: str | None) -> NameParts:
     text, prefix = plain(name), plain(brand or "")
-    if prefix and re.match(rf"{re.escape(prefix)}[\s:,]", text, re.IGNORECASE):
+    if prefix and text[: len(prefix) + 1].lower() in [prefix.lower() + end for end in " :,"]:
         text = text[len(prefix) :].lstrip(" -–—|:,")
     segments = [segment.strip() for segment in _SEGMENT_BREAK.split(text) if segment.strip()]
     first, *extras = segments or [text]
@@ -66,12 +67,10 @@ class Namer:
 
     def head(self, phrase: str) -> str:
         """The word that names the thing: "kettle" in "electric kettle"."""
-        keys = self.keys(phrase) or ("",)
-        return keys[0] if self.head_first else keys[-1]
+        return _outer_word(phrase, self.keys, self.head_first)
 
     def is_accessory(self, phrase: str) -> bool:
-        found = stems(phrase) or ("",)
-        return found[0 if self.head_first else -1] in ACCESSORIES
+        return _outer_word(phrase, stems, self.head_first) in ACCESSORIES
 
     def is_a(self, title: str, noun: str) -> bool:
         """Whether the title names that kind of thing. A "Kettle Descaler" is not a kettle."""
@@ -82,6 +81,13 @@ class Namer:
 
     def _keys(self, text: str) -> tuple[str, ...]:
         return stems(text) if self.is_english else tuple(map(_root, stems(text)))
+
+
+def _outer_word(phrase: str, cut: Callable[[str], tuple[str, ...]], first: bool) -> str:
+    """The first or last word, without cutting up the rest."""
+    chunks = phrase.split()
+    found = next(filter(None, map(cut, chunks if first else reversed(chunks))), ("",))
+    return found[0 if first else -1]
 
 
 def _root(stem: str) -> str:

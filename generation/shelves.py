@@ -24,6 +24,7 @@ from harness.text import stems
 _BORNE_OUT = 0.6
 _MOST_DOUBT = 0.5
 _NAMES_READ = 200
+_TEXTS_READ = 40
 _USUAL_SYNONYM = 0.1
 # Something this much cheaper than a type's usual price, and not named as one, only goes with it.
 _FAR_CHEAPER = 1 / 8
@@ -59,7 +60,8 @@ class Shelf:
         title = name_parts(product.name, product.brand).title
         if not self.called:
             return True
-        is_named = self.called[0] in namer.findable_by(title) or namer.head(title) in self.called
+        is_mentioned = self.called[0] in namer.findable_by(title) and not namer.is_accessory(title)
+        is_named = is_mentioned or namer.head(title) in self.called
         return is_named and self.marks <= _own_words(product, namer)
 
 
@@ -160,7 +162,8 @@ class _Finder:
         return self.namer.head(name), *sorted(set(usual) - set(self.namer.keys(name)))
 
     def _marks(self, name: str, rows: Rows) -> frozenset[str]:
-        texts = [_own_words(self.census.product(row), self.namer) for row in rows.tolist()]
+        read = spread(rows, _TEXTS_READ).tolist() if self._modifiers(name) else []
+        texts = [_own_words(self.census.product(row), self.namer) for row in read]
         shares = {key: np.mean([key in text for text in texts]) for key in self._modifiers(name)}
         return frozenset(key for key, share in shares.items() if share >= _BORNE_OUT)
 

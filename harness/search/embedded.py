@@ -22,6 +22,7 @@ from harness.workspace import Workspace
 
 # Raise it when the same request over the same products could give other hits.
 _REVISION = 1
+_BYTES_HELD = 1 << 24
 
 
 class _Facet:
@@ -68,8 +69,12 @@ class EmbeddedSearch(SearchBackend):
     def products(self) -> Iterator[Product]:
         offset = 0
         while offset < len(self._lines):
-            product, offset = self._read(offset)
-            yield product
+            stop = min(offset + _BYTES_HELD, len(self._lines))
+            while offset < stop:
+                product, offset = self._read(offset)
+                yield product
+            # Or one pass would leave the whole file in this process's memory.
+            self._lines.madvise(mmap.MADV_DONTNEED)
 
     def inventory(self) -> Inventory:
         return self._inventory

@@ -26,6 +26,10 @@ RECORDS = [
     *made("Brelmora", "Ice Cream Makers", "Yogurt Maker"),
     *made("Norvik", "Projector Screens", *(f"S{n}0 Projector Screen" for n in range(6))),
     *made("Brelmora", "Projector Screens", *(f"P{n}0 Projector" for n in range(3))),
+    *made("Norvik", "Toothbrushes", *(f"T{n}0 Toothbrush" for n in range(6))),
+    *made("Brelmora", "Toothbrushes", "Toothbrush Heads"),
+    *made("Norvik", "Camera Batteries", *(f"B{n}0 Camera Battery" for n in range(6))),
+    *made("Brelmora", "Camera Batteries", "Camera Battery Charger"),
     *made("Norvik", "Laptops > PC Laptops", *(f"L{n}0 Laptop" for n in range(4))),
     *made("Norvik", "Laptops > Gaming Laptops", "G10 Laptop"),
 ]
@@ -37,7 +41,9 @@ def stock(tmp_path_factory):
         yield stock
 
 
-@pytest.mark.parametrize("noun", ["ice cream maker", "projector screen"])
+@pytest.mark.parametrize(
+    "noun", ["ice cream maker", "projector screen", "toothbrush", "camera battery"]
+)
 def test_no_case_rests_on_misfiled_products(stock, noun):
     shelf = next(shelf for shelf in stock.shelves if shelf.noun.bare == noun)
     reasons = {
