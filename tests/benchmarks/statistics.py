@@ -83,17 +83,17 @@ def measure_false_alarms():
 def measure_planning():
     print("compare finds what aggregate says that it would, target 75% to 85%")
     small = Design(480, group_size=8)
-    said = reported_power(small)
-    need = said["cases_needed"][0]
-    new_groups, same_groups = Design(need["cases"], group_size=8), Design(12_000, group_size=200)
+    reports = [reported_power(small, seed) for seed in range(20)]
+    smallest, floor = (
+        np.mean([said[key] for said in reports])
+        for key in ("smallest_difference", "smallest_with_same_groups")
+    )
+    needs = [need for said in reports for need in said["cases_needed"]]
+    cases = round(np.mean([need["cases"] for need in needs if need["difference"] == 0.05]))
     for name, gap, design in (
-        ("the smallest difference, in 60 groups of 8", said["smallest_difference"], small),
-        (f"a smaller one, with the {need['cases']:,} cases needed", need["difference"], new_groups),
-        (
-            "the floor, in the same groups grown to 200",
-            said["smallest_with_same_groups"],
-            same_groups,
-        ),
+        ("the smallest difference, in 60 groups of 8", smallest, small),
+        (f"a smaller one, with the {cases:,} cases needed", 0.05, Design(cases, group_size=8)),
+        ("the floor, with 200 cases in each group", floor, Design(12_000, group_size=200)),
     ):
         found = gaps_found(gap, design, trials=1000)
         print(f"{name} ({gap * 100:.1f} points): {found:.1%}")

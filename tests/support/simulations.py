@@ -98,7 +98,7 @@ def gaps_found(gap, design, trials, seed=0, shared=0.5):
     for trial in range(trials):
         if trial % 250 == 0:
             units = design.units(f"{seed}-{trial}")
-        means = [0.6, 0.6 + gap]
+        means = [0.6 - gap / 2, 0.6 + gap / 2]
         scores = simulate_scores(means, design.cases, rng, groups=design.groups, shared=shared)
         found += paired_difference((scores[1] - scores[0])[:, 0], units).plain.low > 0
     return found / trials

@@ -31,7 +31,7 @@ def pick(
     share = share_of(step)
     choice = _cheapest_everywhere(contests, share)
     by_step = {name: _cheapest_everywhere(contests, at) for name, at in STEPS.items()}
-    chosen = {name: offer and offer.model for name, offer in by_step.items()}
+    chosen = {name: offer.model if offer else None for name, offer in by_step.items()}
     frontier = {offer.model for offer in contests[OVERALL].frontier()}
     report = {
         "format_version": PICK_FORMAT,
