@@ -42,9 +42,11 @@ def main():
         site = Path(root, "results", "board")
         front = kilobytes([site / "index.html", *site.glob("assets/s*")])
         pieces = list(site.glob("data/cases/*"))
-        print(f"Front page with its style and scripts: {front:.0f} KB")
+        print(f"Build: {seconds:.1f} s (target: under {BUILD_SECONDS})")
+        print(f"Front page with style and scripts: {front:.0f} KB (target: under {FRONT_PAGE_KB})")
         print(f"Largest piece that one trace loads: {max(kilobytes([p]) for p in pieces):.0f} KB")
         print(f"All traces: {kilobytes(pieces) / 1000:.0f} MB")
+        print(f"The bundle: {kilobytes([site / 'bundle.zip']) / 1000:.0f} MB")
     return seconds > BUILD_SECONDS or front > FRONT_PAGE_KB
 
 

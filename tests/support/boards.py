@@ -3,6 +3,7 @@
 import random
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 from harness.completion import Cell, Completion, ErrorClass, new_uid
 from harness.dataset import Case
@@ -23,6 +24,11 @@ SHOP = ShopProfile(brands=frozenset({BRAND}), categories=frozenset({"Kettles", "
 def set_floor(workspace, rows):
     workspace.config_dir.mkdir(exist_ok=True)
     (workspace.config_dir / "golden.yaml").write_text(f"min_public_models: {rows}\n")
+
+
+def site_files(folder):
+    files = filter(Path.is_file, folder.rglob("*"))
+    return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
 def tamper(path, table, statement):

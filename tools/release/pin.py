@@ -34,7 +34,9 @@ class Terms(Strict):
 
     @property
     def dataset_version(self) -> str:
-        return f"{self.dataset or 'imported'}@{self.dataset_digest[:8]}"
+        name, content = self.dataset or "imported", self.dataset_digest[:8]
+        # An imported table is named for its content already.
+        return name if name.endswith(content) else f"{name}@{content}"
 
 
 class Release(Terms):

@@ -76,7 +76,8 @@ def verify_published(experiment: Experiment, published: Mapping[str, Any]) -> Ve
     if not all(isinstance(part, dict) for part in parts) or "models" not in published["board"]:
         raise BenchError("The bundle's published.json lacks its pin or its board.")
     pin, result = parse_pin(published["pin"], "The bundle's pin"), Verification()
-    release = pin.promoted_release()
+    # Rows past the pin would go unchecked here, and yet count once the bundle is imported.
+    release = pin.promoted_release().model_copy(update={"through_row": experiment.last_row})
     try:
         with open_release(experiment.path, release) as pinned:
             _check_rows(pinned, release, result)

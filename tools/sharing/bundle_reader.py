@@ -5,7 +5,6 @@ into tables that this version creates, so no path, SQL or code in a bundle has a
 """
 
 import hashlib
-import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +13,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from harness.errors import BenchError, GateRefused
+from harness.files import parse_json_object
 from harness.validation import validated
 from tools.sharing.bundle_format import (
     BUNDLE_FORMAT,
@@ -58,7 +58,7 @@ class Bundle:
                 source = f"{self.path}: {name}, line {number}"
                 if len(line) > MAX_ROW_BYTES:
                     raise BenchError(f"{source} is over the limit of {MAX_ROW_BYTES >> 20} MB.")
-                yield _parse_object(line, source)
+                yield parse_json_object(line, source)
 
     def _check_sizes(self) -> None:
         """zipfile never yields more than a member declares, so declared sizes are enough."""
@@ -80,7 +80,7 @@ class Bundle:
             raise BenchError(f"{self.path} has no {MANIFEST}, so `bench export` didn't write it.")
         source = f"{self.path}: {MANIFEST}"
         with self._archive.open(MANIFEST) as member:
-            stored = _parse_object(member.read(_MAX_MANIFEST_BYTES), source)
+            stored = parse_json_object(member.read(_MAX_MANIFEST_BYTES), source)
         if stored.get("format_version") != BUNDLE_FORMAT:
             raise BenchError(
                 f"{self.path} has bundle format {stored.get('format_version')}, and this version "
@@ -116,13 +116,3 @@ def open_bundle(path: Path) -> Iterator[Bundle]:
             yield Bundle(path, archive)
         except (BadZipFile, zlib.error, EOFError) as error:
             raise AlteredBundle(f"{path} is damaged ({error}). Ask for it again.") from error
-
-
-def _parse_object(content: bytes, source: str) -> dict[str, Any]:
-    try:
-        parsed = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise BenchError(f"{source} is not valid JSON.") from error
-    if not isinstance(parsed, dict):
-        raise BenchError(f"{source} must be a JSON object.")
-    return parsed

@@ -66,6 +66,41 @@ def test_later_rows_change_nothing_until_the_next_promotion(bench, workspace):
     assert board(bench, workspace)["models"][0]["model"] == "poor"
 
 
+def test_promoting_or_holding_again_changes_nothing(bench, workspace):
+    build_experiment(workspace, "main", {"good": GOOD, "poor": POOR, "bad": POOR})
+    commands = (("promote", "main", "--note", "First"), ("hold", "bad", "--why", "a fault"))
+    assert all(bench(*command, "--json").json["applied"] for command in commands)
+    before = golden(workspace)
+    bench("aggregate", "main")
+    for command in (*commands, ("promote", "main")):
+        assert "nothing changed" in bench(*command).out
+    assert golden(workspace) == before
+    assert len(bench("changelog", "--json").json["entries"]) == 2
+    assert bench("promote", "main", "--note", "Second", "--json").json["pin"]["promotion"] == 2
+
+
+def test_a_public_metric_that_no_model_reached_is_a_gap(bench, workspace):
+    cases = make_cases(220, ("relevance", "language"))
+    results = {name: [1, None] * 110 for name in ("one", "two")}
+    with write_experiment(build_experiment(workspace, "main", results, cases)) as experiment:
+        experiment.save_setting("matrix", Matrix(("one", "two")).to_json())
+        tracks = {"tracks": {"relevance": "public", "language": "public"}}
+        experiment.save_setting("panel", experiment.setting("panel") | tracks)
+    assert "110 of 110 language cases" in bench("promote", "main", code=4).err
+
+
+def test_metrics_take_turns_among_equally_bad_cases(bench, workspace):
+    cases = sorted(make_cases(100, ("relevance", "language")), key=lambda case: case.task_type)
+    cases = [case.model_copy(update={"name": f"{case.task_type}-{case.name}"}) for case in cases]
+    build_experiment(workspace, "main", {"good": GOOD, "poor": [0.5] + [0] * 99}, cases)
+    bench("promote", "main")
+    worst = board(bench, workspace)["worst_cases"]["poor"]
+    assert [(cell["metric"], cell["score"]) for cell in worst] == [
+        ("language", 0),
+        ("relevance", 0),
+    ] * 5
+
+
 def test_prices_are_frozen_with_the_rows(bench, workspace):
     def price(dollars):
         entry = {

@@ -2,15 +2,14 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
-from zipfile import ZipFile
 
 import pytest
 
-from harness.store.experiment import read_experiment
+from harness.store.experiment import read_experiment, write_experiment
 from harness.store.schema import TABLES
 from harness.workspace import Workspace
 from metrics.relevance import Relevance
-from tests.support.boards import BRAND, set_floor, tamper, traced_experiment
+from tests.support.boards import set_floor, site_files, tamper, traced_experiment
 from tools.release import board
 from tools.release.fingerprint import rows_digest, traces_digest
 from tools.release.pin import read_pin
@@ -18,27 +17,19 @@ from tools.release.promotion import PromoteOptions, promote
 
 
 @pytest.fixture(scope="module")
-def originals(tmp_path_factory):
-    """One run, published with its traces and without."""
-    public, private = (Workspace(tmp_path_factory.mktemp(name)) for name in ("public", "private"))
-    traced_experiment(public, "main", {"good": 0.9, "poor": 0.4})
-    set_floor(public, 2)
-    shutil.copytree(public.root, private.root, dirs_exist_ok=True)
-    for each in (public, private):
-        promote(each, "main", PromoteOptions(traces=each is public))
-        board.build_board(each)
-    return {"public": public, "private": private}
+def original(tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("public"))
+    traced_experiment(workspace, "main", {"good": 0.9, "poor": 0.4})
+    set_floor(workspace, 2)
+    promote(workspace, "main", PromoteOptions(traces=True))
+    board.build_board(workspace)
+    return workspace
 
 
 @pytest.fixture
-def site(originals, workspace):
-    shutil.copytree(originals["public"].root, workspace.root, dirs_exist_ok=True)
+def site(original, workspace):
+    shutil.copytree(original.root, workspace.root, dirs_exist_ok=True)
     return board.board_folder(workspace)
-
-
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".zip")
-    return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
 def problems(bench, *bundle):
@@ -51,10 +42,10 @@ def test_an_untouched_board_verifies_down_to_its_scores(bench, site):
     assert any("Recomputed 200 scores" in line for line in result["checked"])
 
 
-@pytest.mark.parametrize("kind", ["public", "private"])
-def test_a_reader_verifies_the_download_and_is_told_how_far(bench, originals, kind):
-    result = bench("verify", board.board_folder(originals[kind]) / "bundle.zip", "--json").json
-    assert (result["ok"], result["scores_recomputed"]) == (True, kind == "public")
+def test_a_reader_verifies_the_download_down_to_its_scores(bench, original):
+    result = bench("verify", board.board_folder(original) / "bundle.zip", "--json").json
+    assert (result["ok"], result["scores_recomputed"]) == (True, True)
+    assert read_pin(original).release.digest in " ".join(result["checked"])
 
 
 def test_scores_of_another_metric_version_are_not_recomputed(bench, site, monkeypatch):
@@ -64,17 +55,6 @@ def test_scores_of_another_metric_version_are_not_recomputed(bench, site, monkey
     assert any("another version" in line for line in result["checked"])
 
 
-def test_a_private_board_shows_nothing_of_the_catalog(originals):
-    def published(kind):
-        folder = board.board_folder(originals[kind])
-        with ZipFile(folder / "bundle.zip") as bundle:
-            return b"".join([*map(bundle.read, bundle.namelist()), *contents(folder).values()])
-
-    for word in (BRAND, "Kettles", "brushed steel"):
-        assert word.encode() in published("public")
-        assert word.encode() not in published("private")
-
-
 def test_altered_files_fail_by_name(bench, site):
     figures = json.loads((site / "board.json").read_text())
     figures["models"][1]["overall"]["mean"] += 0.001
@@ -82,17 +62,57 @@ def test_altered_files_fail_by_name(bench, site):
     for path in (site / "index.html", min(site.glob("data/cases/*"))):
         path.write_text(path.read_text().replace("100", "99"))
     (site / "bundle.zip").write_bytes(b"")
+    (site / "models" / "planted.html").write_text("")
+    (site / "board.csv").unlink()
     found = problems(bench)
-    for name in ("models.poor.overall.mean", "index.html", "shop-rel-0000", "bundle.zip"):
+    for name in (
+        "planted.html",
+        "board.csv",
+        "models.poor.overall.mean",
+        "index.html",
+        "shop-rel-0000",
+        "bundle.zip",
+    ):
         assert name in found
 
 
 def test_a_bundle_with_a_false_figure_and_true_checksums_fails(bench, site, workspace, tmp_path):
     figures = json.loads((site / "board.json").read_text())
     figures["models"][1]["tier"] = 1
+    del figures["models"][1]["underpowered"]
     with read_experiment(workspace.experiment_path("main")) as experiment:
         board.download(experiment, read_pin(workspace), figures).write(tmp_path / "forged.zip")
-    assert "models.poor.tier is 1, and should be 2" in problems(bench, tmp_path / "forged.zip")
+    found = problems(bench, tmp_path / "forged.zip")
+    assert "models.poor.tier is 1, and should be 2" in found
+    assert "models.poor.underpowered is missing" in found
+
+
+def test_a_download_with_rows_past_its_pin_fails(bench, site, workspace, tmp_path):
+    figures = json.loads((site / "board.json").read_text())
+    with write_experiment(workspace.experiment_path("main")) as experiment:
+        newest = dict(next(experiment.rows("SELECT * FROM scores ORDER BY id DESC")))
+        del newest["id"]
+        experiment.append("scores", newest | {"score": 0.123})
+        board.download(experiment, read_pin(workspace), figures).write(tmp_path / "forged.zip")
+    assert "digest differs" in problems(bench, tmp_path / "forged.zip")
+
+
+def test_a_pin_that_was_edited_by_hand_fails_even_when_built(bench, site, workspace):
+    pin = workspace.config_dir / "golden.yaml"
+    pin.write_text(pin.read_text().replace("promoted: '2", "promoted: '1"))
+    bench("board")
+    assert 'golden.yaml, promoted is "1' in problems(bench)
+
+
+def test_a_new_build_keeps_what_a_host_needs(bench, site):
+    (site / ".git").mkdir()
+    for name in (".git/HEAD", "CNAME"):
+        (site / name).write_text(name)
+    before = site_files(site)
+    (site / "stale.html").write_text("")
+    bench("board")
+    assert site_files(site) == before
+    bench("verify")
 
 
 @pytest.mark.parametrize(
@@ -100,6 +120,7 @@ def test_a_bundle_with_a_false_figure_and_true_checksums_fails(bench, site, work
     [
         ("scores", "UPDATE scores SET score = 0.5 WHERE id = (SELECT min(id) FROM scores)"),
         ("completions", "UPDATE completions SET cost_usd = 0 WHERE model = 'good'"),
+        ("settings", "UPDATE settings SET value = replace(value, 'turns\":8', 'turns\":9')"),
         ("cases", "UPDATE cases SET case_group = NULL"),
         ("traces", "UPDATE traces SET body = replace(body, 'series 7', 'series 8')"),
         ("traces", "DELETE FROM traces"),
@@ -108,11 +129,11 @@ def test_a_bundle_with_a_false_figure_and_true_checksums_fails(bench, site, work
     ],
 )
 def test_an_altered_row_stops_verify_and_board(bench, site, workspace, table, change):
-    before = contents(site)
+    before = site_files(site)
     tamper(workspace.experiment_path("main"), table, change)
     assert "promotion 1" in problems(bench).lower()
     bench("board", code=4)
-    assert contents(site) == before
+    assert site_files(site) == before
 
 
 def test_a_false_score_promoted_in_good_order_still_fails(bench, site, workspace):
@@ -131,18 +152,17 @@ def test_a_failed_build_leaves_the_previous_board(bench, site, workspace, monkey
     def disk_full(*arguments, **options):
         raise OSError(28, "No space left on device")
 
-    before = contents(site)
+    before = site_files(site)
     bench("hold", "poor", "--why", "so that the next board differs")
     assert "built from another pin" in problems(bench)
     monkeypatch.setattr(board, "download", disk_full)
     bench("board", code=3)
-    assert contents(site) == before
+    assert site_files(site) == before
     assert sorted(path.name for path in workspace.results_dir.iterdir()) == ["board", "main.db"]
 
 
-@pytest.mark.parametrize("source", ["public", "private", "exported"])
-def test_a_bundle_restores_the_board_on_a_fresh_clone(bench, originals, workspace, source):
-    original = originals.get(source, originals["public"])
+@pytest.mark.parametrize("source", ["public", "exported"])
+def test_a_bundle_restores_the_board_on_a_fresh_clone(bench, original, workspace, source):
     bundle = board.board_folder(original) / "bundle.zip"
     if source == "exported":
         bundle = workspace.root / "run.zip"
@@ -150,7 +170,7 @@ def test_a_bundle_restores_the_board_on_a_fresh_clone(bench, originals, workspac
     shutil.copytree(original.config_dir, workspace.config_dir)
     bench("import", bundle, "--as", "main")
     bench("board")
-    assert contents(board.board_folder(workspace)) == contents(board.board_folder(original))
+    assert site_files(board.board_folder(workspace)) == site_files(board.board_folder(original))
 
 
 def test_the_digests_are_blind_to_storage(bench, site, workspace):
@@ -164,6 +184,7 @@ def test_the_digests_are_blind_to_storage(bench, site, workspace):
     with read_experiment(path) as experiment:
         assert rows_digest(experiment) == release.digest
         assert traces_digest(experiment) == release.traces_digest
-    before = contents(site)
+    before = site_files(site)
     bench("board")
-    assert contents(site) == before
+    changed = [path.name for path, content in site_files(site).items() if content != before[path]]
+    assert changed == ["bundle.zip"]

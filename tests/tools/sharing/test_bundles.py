@@ -72,7 +72,7 @@ def test_a_provider_sees_only_its_model_and_can_dispute_a_verdict(bench, export,
         configure(provider, server, "theirs")
         bench("judge", "main", "--judges", "theirs", root=provider.root)
     dispute = bench("judges", "main", "--diff", "rules,theirs", root=provider.root).out
-    assert "case-000" in dispute and "reply" in dispute
+    assert "case-000" in dispute and "By channel: records 2" in dispute
 
 
 def test_without_traces_nothing_quotes_the_catalog_and_figures_still_verify(bench, export):
@@ -88,6 +88,7 @@ def test_without_traces_nothing_quotes_the_catalog_and_figures_still_verify(benc
         ("tables/scores.jsonl", b'"score":1.0', b'"score":0.9', False, "checksum"),
         ("tables/scores.jsonl", b'"score":1.0', b'"score":0.9', True, "recomputed 1"),
         ("summary.json", b'"n":4', b'"n":5', True, "summary.json"),
+        ("summary.json", b'"n":4,', b"", True, "n is missing"),
         ("../outside.py", b"", b"print()", True, "doesn't belong"),
     ],
 )
@@ -102,11 +103,11 @@ def test_an_altered_bundle_fails_verification(bench, export, name, old, new, res
     [
         ("manifest.json", b'"format_version": 1', b'"format_version": 9', "bundle format 9"),
         ("tables/scores.jsonl", b'"score":', b'"score) --":', "no column"),
-        ("tables/scores.jsonl", b'"score":1.0', b'"score":NaN', "not finite"),
+        ("tables/scores.jsonl", b'"score":1.0', b'"score":1e999', "not finite"),
         ("tables/completions.jsonl", b'"run":1', b'"run":"one"', "malformed"),
         ("tables/completions.jsonl", b"case-000", b"case-999", "unknown case"),
         ("tables/traces.jsonl", b"Here you go", b"Something else", "differs from its reply"),
-        ("tables/cases.jsonl", b"{", b"[" * 100_000, "not valid JSON"),
+        ("tables/cases.jsonl", b"{", b"[" * 100_000, "not valid UTF-8 JSON"),
         ("tables/labels.jsonl", b"", b" " * 30_000_000, "would unpack to"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -118,6 +119,13 @@ def test_a_malformed_bundle_is_refused_and_leaves_nothing(
     rewrite(bundle, name, old, new)
     assert message in bench("import", bundle, "--as", "main", code=2, root=provider.root).err
     assert not [path for path in provider.root.rglob("*") if path.is_file()]
+
+
+def test_export_writes_over_a_bundle_and_over_no_other_zip(bench, export, tmp_path):
+    assert export().read_bytes() == export().read_bytes()
+    with ZipFile(tmp_path / "book.xlsx", "w") as book:
+        book.writestr("sheet", "prices")
+    assert "not a bundle" in bench("export", "main", "-o", tmp_path / "book.xlsx", code=2).err
 
 
 def test_files_that_are_no_bundle(bench, export, workspace):

@@ -3,7 +3,9 @@
 import shutil
 import threading
 from contextlib import contextmanager
+from functools import partial
 from http.client import HTTPConnection
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -170,11 +172,32 @@ def test_on_a_phone_every_page_fits_and_markup_stays_text(page, board):
     pages = [path.name for path in board.folder.glob("*.html") if path.name != "trace.html"]
     for path in (*pages, f"models/{slug(MARKUP)}.html", FIRST_TRACE):
         page.goto(path)
-        expect(page.locator("main")).to_contain_text(MARKUP)
+        if path != "method.html":  # it names a model only beside a price
+            expect(page.locator("main")).to_contain_text(MARKUP)
         found = page.evaluate(
             "[window.ran, document.images.length, document.documentElement.scrollWidth]"
         )
         assert found == [None, 0, 360], path
+
+
+def test_the_site_works_under_a_sub_path_of_a_static_host(browser, board):
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *arguments):
+            pass
+
+    handler = partial(Quiet, directory=board.folder.parents[1])
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
+        threading.Thread(target=host.serve_forever, args=[0.01], daemon=True).start()
+        with watched(browser, f"http://127.0.0.1:{host.server_port}/results/board/") as page:
+            page.goto("")
+            page.keyboard.press("Tab")
+            expect(page.get_by_role("link", name="Skip to the content")).to_be_focused()
+            page.locator("table.board").get_by_role("link", name="small").press("Enter")
+            page.get_by_role("link", name="All of its failures").press("Enter")
+            page.locator("#traces a").first.press("Enter")
+            page.locator(".hit summary").first.press("Enter")
+            expect(page.locator(".hit[open]")).to_contain_text("brushed steel")
+        host.shutdown()
 
 
 def test_view_serves_an_experiment_with_its_traces(browser, shop):

@@ -52,6 +52,8 @@ def test_the_reported_section_stands_apart_with_its_sources(bench, workspace):
         for link in re.findall(r'(?:href|src)="(?!https:|data:|#)([^"?#]+)', page.read_text()):
             assert (page.parent / link).is_file(), (page.name, link)
             assert not link.startswith("/")
+    (site / "reported.html").write_text((site / "reported.html").read_text().replace("84", "94"))
+    assert "reported.html was altered" in bench("verify", code=4).err
 
 
 @pytest.mark.parametrize(
@@ -107,6 +109,9 @@ def test_a_tier_is_gathered_even_when_its_scores_are_not_neighbours():
         (wording.dollars(None), "–"),
         (wording.signed_points(-0.0004), "0.0"),
         (wording.signed_points(-0.052), "−5.2"),
+        (wording.duration(999.7), "1.00\N{NO-BREAK SPACE}s"),
+        (wording.plain({"max": 75.0, "min": 45}), "from 45 up to 75"),
+        (wording.for_readers("Not judged: a.b. Run `bench judge`."), "Not judged: a.b."),
         (wording.rank_range([2, 2]), "2"),
     ],
 )
