@@ -20,6 +20,8 @@ from judge.grades import (
 )
 
 ITEM = "item"
+VERSION = "sheet_version"
+SHEET_FORMAT = 1
 
 
 class Label(NamedTuple):
@@ -52,6 +54,7 @@ def _read_labels(experiment: Experiment, table: Table, scale: Scale) -> dict[str
             f"{table.path} has the columns {some(table.columns, 12)}. Labels need `item` (as on "
             "the sheet from --sample) or `model` and `case`, and `score` or `passed`."
         )
+    _check_version(table)
     cells, cases = _Cells(experiment, columns), experiment.cases()
     scores = NumberColumn({row.text(columns["score"]) for row in table.rows()})
     labels: dict[str, Label] = {}
@@ -75,6 +78,13 @@ def _read_labels(experiment: Experiment, table: Table, scale: Scale) -> dict[str
     if not labels:
         raise BenchError(f"{table.path} holds no labels. Fill in its `score` or `passed` column.")
     return labels
+
+
+def _check_version(table: Table) -> None:
+    column = table.column(VERSION)
+    stamps = {row.text(column) for row in table.rows()}
+    if any(stamp.isdecimal() and int(stamp[:9]) > SHEET_FORMAT for stamp in stamps):
+        raise BenchError(f"{table.path} is a sheet from a newer version. Upgrade aislebench.")
 
 
 def _score(scores: NumberColumn, text: str, scale: Scale) -> float | None:

@@ -11,12 +11,12 @@ from harness.store.completions import TraceReader
 from harness.store.experiment import Experiment
 from harness.tables import csv_text
 from harness.trace import Trace
-from judge.labels import ITEM, item_name
+from judge.labels import ITEM, SHEET_FORMAT, VERSION, item_name
 from judge.verdicts import compact_json
 
 COLUMNS = (
     *(ITEM, "score", "passed", "metric", "query", "expected"),
-    *("reply", "displayed", "tool_calls", "records"),
+    *("reply", "displayed", "tool_calls", "records", VERSION),
 )
 # Excel holds 32,767 characters in a cell.
 _LONGEST_CELL = 32_000
@@ -29,6 +29,8 @@ _UNLABELLED = """
 
 
 def write_sheet(experiment: Experiment, size: int, path: Path) -> dict[str, Any]:
+    if path.suffix.lower() != ".csv":
+        raise BenchError("The sheet is CSV, which Excel opens. Give -o a name that ends in .csv.")
     if path.exists():
         raise BenchError(f"{path} exists, and may hold labels. Name another file with -o.")
     if not experiment.value("SELECT 1 FROM traces"):
@@ -49,7 +51,8 @@ def write_sheet(experiment: Experiment, size: int, path: Path) -> dict[str, Any]
             if value is not None
         ]
         shown = [case.query, "\n".join(expected), *_shown(traces.read(cell["uid"]) or Trace())]
-        rows.append([item_name(cell["uid"]), None, None, case.task_type, *map(_fitted, shown)])
+        item = item_name(cell["uid"])
+        rows.append([item, None, None, case.task_type, *map(_fitted, shown), SHEET_FORMAT])
     with replacing(path) as scratch:
         # Excel reads UTF-8 only after a byte order mark.
         scratch.write_bytes(csv_text(COLUMNS, rows).encode("utf-8-sig", errors="replace"))

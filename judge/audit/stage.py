@@ -19,6 +19,7 @@ from harness.usage import Charge, Usage
 from judge.audit.trials import FAULT_KINDS, SOUND, Trial, plan_trials, tally
 from judge.choosing import judge_spec
 from judge.llm import grade
+from judge.report import REPORT_FORMAT
 from judge.rules import RULES
 from metrics.base import Undecided
 from metrics.registry import get_metric
@@ -58,6 +59,7 @@ def audit_judge(
     metrics = sorted({trial.evidence.case.task_type for trial in trials})
     reasons = (trial.verdict.reason for trial in trials if isinstance(trial.verdict, Undecided))
     return {
+        "format_version": REPORT_FORMAT,
         "judge": options.judge,
         "app": shop.name,
         "seed": options.seed,

@@ -16,6 +16,8 @@ from metrics.reading.sentences import NAME_MARK, Sentence, Subject, carried_on, 
 from metrics.reading.tokens import ID_MARK, Token, normalized, tokenize
 
 _SENTENCE_ENDS = frozenset(".!?\n")
+# In tokens. A model that repeats itself without end must not make the reading quadratic.
+_LONGEST_SENTENCE = 300
 _ABBREVIATIONS = frozenset(("approx", "vs", "g", "e", "ca", "sq", "cu", "rs", "incl", "aprox"))
 
 
@@ -136,4 +138,4 @@ def _tokens_and_names(reply: Reply, text: str) -> tuple[list[Token], dict[int, N
 
 def _ends_sentence(parts: Sequence[str]) -> bool:
     is_abbreviation = parts[-1] == "." and len(parts) > 1 and parts[-2] in _ABBREVIATIONS
-    return parts[-1] in _SENTENCE_ENDS and not is_abbreviation
+    return (parts[-1] in _SENTENCE_ENDS and not is_abbreviation) or len(parts) >= _LONGEST_SENTENCE

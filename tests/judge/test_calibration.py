@@ -84,3 +84,15 @@ def test_one_bad_label_stores_none(workspace, bench, judged, tmp_path, rows, mes
     (tmp_path / "labels.csv").write_text(f"model,case,score\nmodel-ada,case-000,1\n{rows}\n")
     assert message in bench("judges", "main", "--labels", tmp_path / "labels.csv", code=2).err
     assert query(workspace, "SELECT count(*) FROM labels") == [0]
+
+
+def test_the_sheet_is_not_written_under_another_formats_name(bench, judged, tmp_path):
+    sheet = tmp_path / "labels.xlsx"
+    assert "ends in .csv" in bench("judges", "main", "--sample", 5, "-o", sheet, code=2).err
+    assert not sheet.exists()
+
+
+def test_a_sheet_from_a_newer_version_is_refused(bench, judged, tmp_path):
+    sheet = tmp_path / "labels.csv"
+    sheet.write_text("item,score,sheet_version\nt0,1,2\n")
+    assert "newer version" in bench("judges", "main", "--labels", sheet, code=2).err

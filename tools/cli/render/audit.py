@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from judge.rules import RULES
 from tools.cli import output
 
 _COLUMNS = ("Traces", "Failed", "Rate", "95% interval", "No verdict")
+_MANY_FALSE_ALARMS = 0.1
 
 
 def print_audit(report: Mapping[str, Any]) -> None:
@@ -14,6 +16,11 @@ def print_audit(report: Mapping[str, Any]) -> None:
     title = f"Audit of {report['judge']} on the {report['app']} shop"
     output.print_table(("Planted fault", *_COLUMNS), rows, title, numeric=_COLUMNS)
     output.say("\nA good judge fails every trace with a fault, and none without.")
+    alarms = report["false_alarms"]["rate"]
+    if alarms and alarms["low"] > _MANY_FALSE_ALARMS:
+        output.say(f"This one fails {alarms['mean']:.0%} of sound traces, so a catch says little.")
+    if report["judge"] == RULES:
+        output.say("These replies come from templates. On free prose, rules errs more often.")
     if report["first_unusable"]:
         output.say(f"Rates leave out traces with no verdict. The first: {report['first_unusable']}")
     if report["spend_usd"] != 0:

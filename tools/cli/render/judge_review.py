@@ -117,7 +117,7 @@ def _print_health(review: Row) -> None:
 
 def _print_offsets(review: Row) -> None:
     corrected = [row for row in review["judges"] if row["offsets"]]
-    if corrected:
+    if any(offset for row in corrected for offset in row["offsets"].values()):
         metrics = list(corrected[0]["offsets"])
         rows = [
             [row["judge"], *(points(row["offsets"][metric], sign="+") for metric in metrics)]
