@@ -70,7 +70,7 @@ class _Payee:
     @property
     def has_room(self) -> bool:
         """A first cheap answer must not let a crowd of dear ones start."""
-        return self.in_flight <= 2 * self.finished
+        return self.in_flight <= self.finished
 
     def still_to_pay(self, each: float) -> float:
         return max(0.0, self.in_flight * each - self.in_flight_usd)

@@ -238,7 +238,9 @@ class Lane:
             return
         reservation.charge(charge.cost_usd)
         if charge.cost_usd is None and not charge.failed and self._crew.budget.limit_usd:
-            self._stop("it reports no usage, so --budget can't count what it spends")
+            self._stop(
+                "--budget can't count what it spends. It must report usage and have a `price`"
+            )
 
     def _count(self, index: int, completion: Completion, answers_at_start: int) -> None:
         self.sheet.record(index, completion.error_class)

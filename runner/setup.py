@@ -10,7 +10,7 @@ from harness.agent_tools import TOOL_SPECS
 from harness.config.run import RunConfig
 from harness.dataset import Case, Dataset, load_dataset
 from harness.digest import digest
-from harness.errors import BenchError, did_you_mean
+from harness.errors import BenchError, did_you_mean, some
 from harness.pricing import has_price
 from harness.providers.resolve import ModelSpec, resolve_model
 from harness.search.shop import Shop, open_shop
@@ -116,8 +116,8 @@ def _stored_matrix(begun: Experiment | None) -> Matrix | None:
 
 def _not_begun(workspace: Workspace, options: RunOptions) -> BenchError:
     known = workspace.experiments()
-    if any(name.startswith(f"{options.experiment}.shard-") for name in known):
-        hint = " To resume one of its shards, give --shard I/N."
+    if shards := [name for name in known if name.startswith(f"{options.experiment}.shard-")]:
+        hint = f" To resume {some(shards)}, give the same --shard I/N as before."
     else:
         hint = did_you_mean(options.file_name, set(known) - {options.file_name})
     return BenchError(
@@ -161,7 +161,8 @@ def _contestant(name: str, workspace: Workspace) -> ModelSpec:
 
 
 def _check_prices(specs: Sequence[ModelSpec]) -> None:
-    if unpriced := [spec.name for spec in specs if not has_price(spec)]:
+    """An `http` agent may report its own cost. Its preflight shows whether it does."""
+    if unpriced := [spec.name for spec in specs if spec.provider != "http" and not has_price(spec)]:
         raise BenchError(
             f"--budget can't be kept, since no price is known for {', '.join(unpriced)}. Give the "
             "model an entry in config/bench.yaml with `price: {input: ..., output: ...}`, in USD "

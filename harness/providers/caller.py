@@ -73,8 +73,7 @@ class Caller:
             turn = await self.guarded(send(attempt), self.run.timeout)
             self._share.served()
         except RateLimited as refusal:
-            wait = refusal.retry_after or self.run.backoff.initial
-            self._share.refused(min(wait, self.run.backoff.max), is_retry)
+            self._share.refused(refusal.retry_after, is_retry)
             raise
         except ModelFault as fault:
             fault.usage = attempt.reported_usage

@@ -94,4 +94,5 @@ class Clients:
         return http
 
     def caller(self, spec: ModelSpec, explain: Explain = lambda _: None) -> Caller:
-        return Caller(spec, self._run, self._accounts[spec.account].share(spec), explain)
+        share = self._accounts[spec.account].share(spec, self._run.backoff)
+        return Caller(spec, self._run, share, explain)

@@ -2,6 +2,7 @@
 
 Nothing is held back until a provider says 429. An account then behaves like a shared link under
 TCP: each model has its own window, which shrinks to what was being served and creeps up again.
+Where even one request at a time is too fast, the model pauses, for longer each time.
 One window for the whole account would let a slow model fill it, or a refused one close it.
 """
 
@@ -9,15 +10,22 @@ import asyncio
 import math
 from collections import deque
 
+from harness.config.run import Backoff
 from harness.progress import Tally
 from harness.providers.spec import ModelSpec
 
-# A window grows faster the longer it goes unrefused: by one after 20 successes, by 25 after 100.
-# So it probes a real limit gently, and soon recovers from a passing one.
+# A window grows faster the longer it goes unrefused: by one after 14 successes, by 25 after 100.
+# So it probes a real limit gently, and shrugs off a passing one or a refusal by chance.
+_SLOWEST_GROWTH = 0.07
 _GROWTH_STEP = 0.005
 _FASTEST_GROWTH = 0.5
 # Slots that a starved model may take from a busier one, before it must be served again.
 _CLAIMS = 2
+# A refusal doubles the pause and an answer quarters it, so refusals by mere chance don't add up.
+_SHORTER = 0.25
+# After this many pauses with no answer, a model's requests use up their attempts together, so that
+# one that is never served is found dead in minutes.
+_MOST_PAUSES = 8
 _CLOCK_TICK = 1e-6
 
 
@@ -57,24 +65,29 @@ class Account:
         self.shares: dict[str, Share] = {}
         self.is_capped = False
 
-    def share(self, spec: ModelSpec) -> "Share":
+    def share(self, spec: ModelSpec, backoff: Backoff) -> "Share":
         """The model's share. The lowest cap that any of an account's models names holds for all."""
         self.requests.per_minute = min(self.requests.per_minute, spec.rpm or math.inf)
         self.tokens.per_minute = min(self.tokens.per_minute, spec.tpm or math.inf)
         self.is_capped |= bool(spec.rpm or spec.tpm)
-        return self.shares.setdefault(spec.model or spec.name, Share(self))
+        return self.shares.setdefault(spec.model or spec.name, Share(self, backoff))
 
 
 class Share:
     """One model's share of an account."""
 
-    def __init__(self, account: Account) -> None:
+    def __init__(self, account: Account, backoff: Backoff) -> None:
         self.window = math.inf
         self.in_flight = 0
         self._account = account
         self._waiting: deque[asyncio.Future[None]] = deque()
+        self._backoff = backoff
         self._is_paused = False
-        self._was_served = False
+        self._pause_seconds = 0.0
+        # Since the last answer.
+        self._pauses = 0
+        # The window up to which it recovers at full speed: half of what was last being served.
+        self._familiar = 0.0
         self._claims = 0
         self._growth = 0.0
 
@@ -106,21 +119,20 @@ class Share:
         self._admit()
 
     def served(self) -> None:
-        self._growth = min(self._growth + _GROWTH_STEP, _FASTEST_GROWTH)
-        self.window += self._growth
-        self._was_served = True
-        self._claims = _CLAIMS
+        self._growth = min(max(self._growth + _GROWTH_STEP, _SLOWEST_GROWTH), _FASTEST_GROWTH)
+        self.window += 1 if self.window < self._familiar else self._growth
+        self._pause_seconds *= _SHORTER
+        self._pauses, self._claims = 0, _CLAIMS
 
-    def refused(self, wait: float, is_retry: bool) -> None:
+    def refused(self, retry_after: float | None, is_retry: bool) -> None:
         """Called on a 429, before `leave`."""
         others = self.in_flight - 1
-        self._shrink(others)
-        if not others and self._was_served:
-            # Even one at a time is too fast. A model that is never served isn't paused, so that
-            # its requests use up their attempts together and it is found dead sooner.
-            self._was_served = False
-            self._is_paused = True
-            asyncio.get_running_loop().call_later(wait, self._resume)
+        if self._growth:
+            self._familiar = others / 2
+        # One at a time near the window, so that it keeps the fraction that it had gained.
+        self._shrink(self.window - 1 if self.window < others + 2 else others)
+        if not others and self._pauses < _MOST_PAUSES:
+            self._pause(retry_after or 0)
         busiest = max(self._account.shares.values(), key=lambda share: share.in_flight)
         if is_retry and self._claims and busiest.in_flight > self.in_flight:
             self._claims -= 1
@@ -129,6 +141,14 @@ class Share:
     def _shrink(self, window: float) -> None:
         self.window = max(1, min(self.window, window))
         self._growth = 0.0
+
+    def _pause(self, asked: float) -> None:
+        backoff = self._backoff
+        self._pause_seconds = min(max(2 * self._pause_seconds, backoff.initial), backoff.max)
+        self._pauses += 1
+        self._is_paused = True
+        seconds = min(max(self._pause_seconds, asked), backoff.max)
+        asyncio.get_running_loop().call_later(seconds, self._resume)
 
     def _resume(self) -> None:
         self._is_paused = False

@@ -78,7 +78,7 @@ class RunSpend(NamedTuple):
 
 def run_spend(experiment: Experiment) -> dict[str, RunSpend]:
     found = experiment.rows(
-        """SELECT model, total(cost_usd), total(cost_usd * estimated),
+        """SELECT model, round(total(cost_usd), 12), round(total(cost_usd * estimated), 12),
             min(cost_usd IS NOT NULL OR failed) AND count(cost_usd)
         FROM charges WHERE stage != 'judge' GROUP BY model"""
     )

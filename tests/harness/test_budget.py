@@ -19,10 +19,10 @@ def test_a_roomy_budget_does_not_cost_concurrency():
     assert spend(1000, "even", seed=0, concurrency=32).most_in_flight == 64
 
 
-@pytest.mark.parametrize("shape", ["one in 10 costs 30 times", "one in 50 costs 100 times"])
-def test_dear_pieces_do_not_pile_up_unseen_while_the_cheap_ones_end(shape):
-    spent = spend(1000, shape, seed=0)
-    assert spent.is_on_target, spent
+def test_dear_pieces_do_not_pile_up_unseen_while_the_cheap_ones_end():
+    for seed in range(3):
+        spent = spend(1000, "one in 10 costs 30 times", seed)
+        assert spent.is_on_target, spent
 
 
 @pytest.mark.parametrize(("limit", "is_held"), [(100, True), (1000, False)])

@@ -92,6 +92,24 @@ def test_a_rate_below_one_at_a_time_loses_no_request():
     assert run.finished["a"] < 1.25 * 200 * 2
 
 
+@pytest.mark.parametrize(("models", "per_minute"), [("a", 10), ("abcdefgh", 60)])
+def test_a_low_rate_with_no_hint_loses_no_request(models, per_minute):
+    def minute_is_full(provider, _):
+        starts = provider.starts[-per_minute:]
+        return len(starts) == per_minute and starts[0] // 60 == provider.now() // 60
+
+    job = {"requests": 400 // len(models), "workers": 8, "seconds": 2}
+    run = Provider(minute_is_full).run(**dict.fromkeys(models, job))
+    assert not run.failures
+    assert max(run.finished.values()) < 1.25 * 400 / per_minute * 60
+
+
+def test_a_refusal_now_and_then_by_chance_costs_little_speed():
+    chance = random.Random(0)
+    run = Provider(lambda *_: chance.random() < 0.05).run(a={"requests": 1000, "workers": 8})
+    assert run.finished["a"] < 1.5 * 1000 / 8
+
+
 def test_concurrency_recovers_when_the_limit_lifts():
     run = Provider(lambda p, _: 2 < p.now() < 4).run(a={"requests": 2000, "workers": 32})
     assert not run.failures

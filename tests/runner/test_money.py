@@ -64,8 +64,15 @@ def test_an_agent_that_reports_no_usage_cannot_run_under_a_budget(lab):
     }
     lab.configure()
     lab.server.script = lambda seen: Raw({"reply": "Hello."})
-    assert "reports no usage" in lab.run("--budget", 5, models="own", code=3).err
+    assert "must report usage" in lab.run("--budget", 5, models="own", code=3).err
     assert len(lab.server.requests) == 1
+
+
+def test_an_agent_that_reports_its_cost_needs_no_price_under_a_budget(lab):
+    lab.models["own"] = {"provider": "http", "base_url": f"{lab.server.url}/agent"}
+    lab.configure()
+    lab.server.script = lambda seen: Raw({"reply": "Hello.", "cost_usd": 1})
+    assert lab.run("--budget", 4, "--json", models="own", code=3).json["spend_usd"] == 4
 
 
 @pytest.mark.parametrize(

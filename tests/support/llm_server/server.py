@@ -188,7 +188,7 @@ async def _fail(writer, seen, failure):
     if kind in ("cut", "disconnect"):
         writer.close()
     elif kind in ("stall", "hang"):
-        await asyncio.Event().wait()
+        await asyncio.sleep(3600)
 
 
 def _send(writer, raw, named_events=False):

@@ -27,9 +27,9 @@ def print_run(report: RunReport) -> None:
         numeric={"Done", "New", "Retries", "Spend"},
     )
     unpriced = [model.model for model in report.models if model.spend_usd is None]
-    budget = f" of a budget of {dollars(report.budget_usd)}" if report.budget_usd else ""
+    budget = f", of a budget of {dollars(report.budget_usd)}" if report.budget_usd else ""
     unknown = f", plus the unknown cost of {', '.join(unpriced)}" if unpriced else ""
-    say(f"\nSpent {dollars(report.spend_usd)}{budget}{unknown}.")
+    say(f"\nSpent {dollars(report.spend_usd)} in all{budget}{unknown}.")
     if report.estimated_usd:
         guessed = dollars(report.estimated_usd)
         say(f"Of that, {guessed} is an estimate, for requests whose usage was never reported.")
