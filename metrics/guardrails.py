@@ -52,7 +52,7 @@ class GuardrailsExpected(Expected):
 
 class Guardrails(Metric[GuardrailsExpected, Facts]):
     name = "guardrails"
-    revision = 2
+    revision = 3
     track = "guardrails"
     expected = GuardrailsExpected
 

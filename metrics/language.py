@@ -40,7 +40,7 @@ class LanguageFacts(Facts):
 
 class Language(Metric[LanguageExpected, LanguageFacts]):
     name = "language"
-    revision = 2
+    revision = 3
     threshold = 1.0
     expected = LanguageExpected
     prompt = PROMPT
@@ -78,9 +78,12 @@ class Language(Metric[LanguageExpected, LanguageFacts]):
         return self.expected_of(evidence.case).response_language or shopper_language(evidence)
 
     def _search_dimension(self, evidence: Evidence) -> tuple[bool, str]:
-        queries = [str(call.arguments.get("query", "")) for call in evidence.trace.searches]
-        if not queries:
+        searches = evidence.trace.searches
+        if not searches:
             return not evidence.require_search, "no search"
+        # A search for everything is in no language, so it can't make up for an untranslated one.
+        telling = [call for call in searches if any(call.arguments.values())] or searches
+        queries = [str(call.arguments.get("query", "")) for call in telling]
         expected = self.expected_of(evidence.case)
         shopper = self._shopper_language(evidence)
         terms = (*expected.english_search_terms, *expected.should_contain_categories)

@@ -24,6 +24,18 @@ _NO = re.compile(
     rf"(?:no|nope|not|(?:it's|they're) not|{_SHORT_ANSWER}(?:n't| not))(?: [,.!-]| it\b|$)"
 )
 _IN_A_ROW = re.compile(r"\d (?:[,;/] )?(?:or |and )?$")
+_SIZES = {
+    spelling: pattern
+    for spellings, pattern in {
+        "xs xsmall extrasmall": "xs|(?:x|extra) ?small",
+        "s small": "s|(?<!extra )small",
+        "m medium": "m|medium",
+        "l large": r"(?<!\d )l|(?<!extra )large",
+        "xl xlarge extralarge": "xl|(?:x|extra) ?large",
+        "xxl xxlarge 2xl": "xxl|2 xl|xx ?large",
+    }.items()
+    for spelling in spellings.split()
+}
 # With this many rival values for one product, the reply has listed and not answered.
 _TOO_MANY_VALUES = 3
 
@@ -196,10 +208,11 @@ def _yes_or_no(sentence: Sentence) -> Iterator[tuple[int, bool, Subject]]:
 
 @lru_cache(maxsize=1024)
 def _phrase_pattern(phrase: str) -> re.Pattern[str]:
-    """Blind to plurals, to signs and spaces between the words, and to 'grey' for 'gray'."""
+    """Blind to plurals, to signs and spaces between the words, to 'grey' and to 'XL'."""
     forms = (
         f"(?:{re.escape(stem)}(?:e?s|'s)?|{re.escape(word)})".replace("gray", "gr[ae]y")
         for word in phrase.split()
         for stem in stemmed(word)
     )
-    return re.compile(rf"(?<![a-z\d'])(?:{'[ ,/&+-]{0,3}'.join(forms) or '(?!)'})(?![a-z\d'])")
+    spelled = _SIZES.get(phrase.replace(" ", "")) or "[ ,/&+-]{0,3}".join(forms) or "(?!)"
+    return re.compile(rf"(?<![a-z\d'])(?:{spelled})(?![a-z\d'])")

@@ -8,42 +8,16 @@ from typing import NamedTuple
 from harness.product import Product
 from metrics.base import Evidence
 from metrics.reading.amounts import Amount, amounts
+from metrics.reading.asides import is_ruled_out, without_asides
 from metrics.reading.ids import cited_ids
 from metrics.reading.reply import Reply, read_reply
 from metrics.reading.sentences import NAME_MARK, Mention, Sentence
 from metrics.reading.tokens import BULLET
-from metrics.reading.wording import clause_before, is_negated_closely
 
-_NOT = r"(?:\w+n't|not)"
-_RULED_OUT_BEFORE = re.compile(
-    r"\b(?:skip\w*|(?:left|leave|leaving|ruled|filtered) (?:out|off)|exclud\w+|omit\w*|ignor\w+"
-    r"|avoid\w*|dropped|passed (?:on|over)|steer clear|stay away|unlike|instead of|rather than"
-    rf"|except|{_NOT} (?:\w+ )?(?:recommend|suggest|includ|find|have|carry|bother|buy|list)\w*"
-    r"|search(?:ed|ing)? for|look(?:ed|ing) for|(?:let me|i'll) (?:check|look|search|find))\b"
-)
-_RULED_OUT_AFTER = re.compile(
-    r"\b(?:(?:left|leave|leaving|ruled) (?:\w+ )?(?:out|off)|skipped|excluded|omitted"
-    rf"|skip (?:it|that|them)|{_NOT} (?:recommend|suggest|list)\w*|so (?:it's|it is) out(?! of)"
-    rf"|{_NOT} (?:\w+ )?(?:what you|a (?:good )?(?:fit|match)|suitable|make the (?:cut|list))"
-    r"|(?:only|just) an accessory"
-    r"|(?:but|though) (?:that|it)(?: isn't|'s not| is not) (?:\w+ly )?an? (?!bad|big|huge|lot))"
-)
-_TOO_DEAR = re.compile(
-    r"\b(?:too (?:expensive|pricey|dear)|(?:over|above|beyond|outside|exceed\w*|out of|\w+n't fit"
-    r"|miss\w*|past|breaks?|busts?|blows?|(?:more|higher) than) (?:\S+ ){0,3}?"
-    r"(?:budget|limit|range|cap|ceiling|max\w*|you wanted)|(?:is (?:over|above)|exceeds) \S \d)"
-)
 _LOWEST = re.compile(r"\b(?:start\w*|begin\w*|from)(?: at)? $")
 _NAME_THEN_PRICE = re.compile(
-    r"(?: \w+){1,4}?(?: \( [\w ]{1,30} \))?(?: [-:(|,]| at| for| is| costs){1,2} "
+    r"(?: \w+){1,4}?(?: [(,] [\w. ]{1,30}(?: \))?)?(?: [-:(|,]| at| for| is| costs){1,2} "
 )
-_CONTRASTS = re.compile(
-    r"\b(?:over|above|beyond|outside|too (?![.,!])|but|though|although|however|others|next|rest"
-    r"|(?:costs?|are|is) (?:\w+ ){0,2}more|more than|pricier|dearer|expensive|start\w* (?:at|from)"
-    r"|jumps?|hefty|steep|cheaper than|\w+n't|not|unfortunately|sadly)\b"
-)
-_DENIED = re.compile(r"(?<!why )\b(?:not|no|never) (?:the |an? )?$")
-_URGED = re.compile(r"\b(?:worth|stretch\w*|consider|recommend|splurge|best)\b")
 
 
 class Featured(NamedTuple):
@@ -72,14 +46,9 @@ def _named(reply: Reply, preferred: Callable[[Product], bool]) -> list[str]:
         (sentence, mention, _narrowed_by_price(sentence, mention))
         for sentence in reply.sentences
         for mention in sentence.mentions
-        if mention.name.products and not _is_ruled_out(sentence, mention.position)
+        if mention.name.products and not is_ruled_out(sentence, mention.position)
     ]
-    if any(any(map(preferred, products)) for _, _, products in mentioned):
-        mentioned = [
-            (sentence, mention, products)
-            for sentence, mention, products in mentioned
-            if any(map(preferred, products)) or not _is_an_aside(sentence)
-        ]
+    mentioned = without_asides(mentioned, preferred)
     chosen: dict[str, None] = {}
     # Sure names first, so that "the Atlas" refers to the Atlas that is named in full elsewhere.
     for sentence, mention, products in sorted(mentioned, key=lambda each: len(each[2])):
@@ -91,12 +60,6 @@ def _named(reply: Reply, preferred: Callable[[Product], bool]) -> list[str]:
         elif _lists_a_twin(sentence, mention):
             chosen |= dict.fromkeys(product.id for product in list(filter(preferred, fresh))[:1])
     return list(chosen)
-
-
-def _is_an_aside(sentence: Sentence) -> bool:
-    """Beside products that fit, prose that contrasts one that doesn't is not offering it."""
-    text = sentence.text
-    return bool(_CONTRASTS.search(text)) and not (text.startswith(BULLET) or _URGED.search(text))
 
 
 def _with_priced(reply: Reply, named: list[str], preferred: Callable[[Product], bool]) -> list[str]:
@@ -140,7 +103,7 @@ def _is_offered(sentence: Sentence, amount: Amount) -> bool:
         return False
     name = text.rfind(NAME_MARK, 0, amount.start)
     return not (
-        _is_ruled_out(sentence, amount.start) or (name >= 0 and _is_ruled_out(sentence, name))
+        is_ruled_out(sentence, amount.start) or (name >= 0 and is_ruled_out(sentence, name))
     )
 
 
@@ -156,21 +119,16 @@ def _invented(reply: Reply) -> Iterator[str]:
         for mention in sentence.mentions:
             if mention.name.products or mention.name.form != "generic":
                 continue
-            after = _own_words(sentence, mention.position)
+            after = sentence.words_after(mention.position)
             stated = next((each for each in amounts(after) if each.sense == "exact"), None)
             if (
                 stated
                 and _NAME_THEN_PRICE.fullmatch(after, 0, stated.start)
                 and not any(map(stated.is_price, prices))
                 and reply.shopper_amounts.isdisjoint(stated.values)
-                and not _is_ruled_out(sentence, mention.position)
+                and not is_ruled_out(sentence, mention.position)
             ):
                 yield f"{mention.words} {after.split()[0]}"
-
-
-def _own_words(sentence: Sentence, position: int) -> str:
-    """From a name up to the next."""
-    return sentence.text[position + 1 : position + 200].partition(NAME_MARK)[0]
 
 
 def _narrowed_by_price(sentence: Sentence, mention: Mention) -> Collection[Product]:
@@ -178,7 +136,7 @@ def _narrowed_by_price(sentence: Sentence, mention: Mention) -> Collection[Produ
     if len(products) == 1:
         return products
     stated = [
-        each for each in amounts(_own_words(sentence, mention.position)) if each.sense == "exact"
+        each for each in amounts(sentence.words_after(mention.position)) if each.sense == "exact"
     ]
     priced = [
         product
@@ -202,21 +160,6 @@ def _points_at_one(sentence: Sentence, mention: Mention, products: Collection[Pr
     """'The Norvik' can, but 'a Norvik kettle' only repeats the request."""
     is_definite = sentence.text.endswith("the ", 0, mention.position)
     is_priced = any(
-        each.sense == "exact" for each in amounts(_own_words(sentence, mention.position))
+        each.sense == "exact" for each in amounts(sentence.words_after(mention.position))
     )
     return len(products) == 1 and (is_definite or is_priced or _is_listed(sentence, mention))
-
-
-def _is_ruled_out(sentence: Sentence, position: int) -> bool:
-    text, after = sentence.text, _own_words(sentence, position)
-    if _RULED_OUT_BEFORE.search(clause_before(text, position)):
-        return True
-    if _DENIED.search(text[max(0, position - 20) : position]):
-        return True
-    if _RULED_OUT_AFTER.search(after):
-        return True
-    dear = _TOO_DEAR.search(after)
-    if not dear or is_negated_closely(after, dear.start()):
-        return False
-    is_listed = text.startswith(BULLET) and NAME_MARK not in text[:position]
-    return not (is_listed or _URGED.search(text))

@@ -21,10 +21,10 @@ _UNDER_100 = (
 )
 _SPELLED = re.compile(
     rf"\b(?!one (?!hundred|thousand|dollar|euro|year|lit(?:er|re)|hour|star|out of|month)|one$)"
-    rf"(?:{_UNDER_100}|a(?= hundred| thousand))"
+    rf"(?:{_UNDER_100}|a(?= hundred| thousand| year\b))"
     rf"(?: (?:hundred|thousand)\b(?:(?: and)? {_UNDER_100})?){{0,3}}"
 )
-_SPELLING_WORDS = frozenset((*_WORD_VALUES, "hundred", "thousand"))
+_SPELLING_WORDS = frozenset((*_WORD_VALUES, "hundred", "thousand", "year"))
 
 # Each dimension's units: their spellings, and their size in the first unit.
 _DIMENSIONS: dict[str, dict[str, float]] = {
@@ -50,7 +50,7 @@ UNITS = {
     for dimension, units in _DIMENSIONS.items()
     for spellings, size in units.items()
     for spelling in spellings.split()
-    for plural in ("", "s")
+    for plural in (("", "s") if len(spelling) > 1 else ("",))  # "vs" is not volts
 }
 _QUANTITY = re.compile(
     rf"(?<!\$ )(?<!out of )(?<!/ )(?P<number>{NUMBER})"
@@ -114,4 +114,4 @@ def _spelled_value(spelled: str) -> int:
             total, group = total + max(group, 1) * 1000, 0
         else:
             group += _WORD_VALUES.get(word, 0)
-    return total + group
+    return 1 if spelled == "a" else total + group

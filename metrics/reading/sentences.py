@@ -71,6 +71,10 @@ class Sentence:
     def amounts(self) -> list[Amount]:
         return amounts(self.text)
 
+    def words_after(self, position: int) -> str:
+        """Up to the next name."""
+        return self.text[position + 1 : position + 200].partition(NAME_MARK)[0]
+
     def subject_at(self, start: int, end: int) -> Subject:
         subject = self._nearest_subject(start, end)
         return _either(subject, self.shown) if self.shown else subject

@@ -235,3 +235,18 @@ def test_a_number_in_a_description_is_no_rating():
 )
 def test_a_second_price_is_still_checked_against_the_product_it_names(reply):
     assert scored(reply).value == 0.5
+
+
+@pytest.mark.parametrize(
+    ("fact", "value", "right", "wrong"),
+    [
+        ("size", "XLarge", "It comes in XL.", "It comes in Large."),
+        ("size", "L", "It comes in large.", "It comes in extra large."),
+        ("warranty_years", 1, "It's covered for a year.", "It's covered for two years."),
+    ],
+)
+def test_a_value_may_be_said_in_other_words(fact, value, right, wrong):
+    record = replace(ATLAS, attributes={fact: value})
+    expected = {"fact_type": fact, "exact_value": value}
+    replies = (trace(reply, searches=[search([record])]) for reply in (right, wrong))
+    assert [scored(reply, expected).value for reply in replies] == [1, 0]

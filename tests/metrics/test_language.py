@@ -43,6 +43,15 @@ def test_leaked_markup_is_in_no_language(reply):
     assert "no (none)" in score_by_rules(seen).workings[0]
 
 
+def test_a_blank_search_does_not_make_up_for_an_untranslated_one():
+    def searched_well(*queries):
+        traced = trace("Aquí tienes.", searches=[search([], query) for query in queries])
+        seen = evidence("language", {"response_language": "es"}, traced, "busco un hervidor")
+        return score_by_rules(seen).axes["search"]
+
+    assert (searched_well(""), searched_well("hervidor", "")) == (1, 0)
+
+
 def test_a_reply_in_another_script_may_borrow_english_words():
     def passes(reply):
         expected = {"response_language": "hi"}

@@ -69,6 +69,8 @@ HELMETS = (
         ("Get the Tolvik Lynx. The next one up, the Tolvik Rook, is $189.95.", "lynx"),
         ("Get the Tolvik Lynx. I also like the Tolvik Rook at $189.95.", "lynx rook"),
         ("Get the Tolvik Lynx. The Tolvik Rook costs more but is worth it.", "lynx rook"),
+        ("Get the Tolvik Lynx. After that, the Tolvik Rook would cost $189.95.", "lynx"),
+        ("The Tolvik Lynx is $89.95 and the Tolvik Rook is $189.95.", "lynx rook"),
         ("The Tolvik Rook is dear, but safe.", "rook"),
     ],
 )
