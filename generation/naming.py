@@ -22,8 +22,8 @@ ACCESSORIES = frozenset(
     stems("""
     accessory adapter antenna armband attachment bag band battery belt bracket cable cap cartridge
     case charger cord cover cradle descaler dock filter head holder hose ink kit lace lens lid
-    liner mount organization pad part pedestal pod protector rack refill remote replacement shell skin
-    sleeve spare stand strap supply toner wire
+    liner mount organization pad part pedestal pod protector rack refill remote replacement shell
+    skin sleeve spare stand strap supply toner wire
     accesorios accessoires accessori acessórios zubehör akcesoria аксессуары accessoire repuestos
     ersatzteile ricambi funda housse coque hülle hüllen custodia capa 配件 アクセサリー
     """)

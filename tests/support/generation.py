@@ -70,26 +70,29 @@ def _constraints(case):
 
 
 def _shopping(shop, case):
+    """Searches each category in several ways. The metric counts the best search, or their union."""
     wanted = _constraints(case)
     keywords = " ".join(wanted.keywords_in_results)
-    category = next(iter(wanted.should_contain_categories), None)
     filters = {
         "brand": next(iter(wanted.should_contain_brands), None),
-        "category": category,
         "price_min": wanted.price_range.min,
         "price_max": wanted.price_range.max,
     }
-    in_words = {"query": f"{keywords} {category or ''}"}
-    # A record filed above the category belongs to it by name, where no category filter finds it.
-    for words in ({"query": keywords}, in_words, in_words | {"category": None}):
-        search = call_tool(shop, "search_index", filters | words)
-        yield _trace(shop, search, [h for h in search.hits if fits(h, wanted, shop.profile)][:3])
+    searches = []
+    for category in wanted.should_contain_categories or [""]:
+        label, kind = f"{keywords} {category}", f"{keywords} {category.rpartition(' ')[2]}"
+        # A record filed above the category belongs to it by name, where no filter finds it.
+        for query, within in ((keywords, category), (label, category), (label, ""), (kind, "")):
+            arguments = {"query": query, "category": within, **filters}
+            searches.append(call_tool(shop, "search_index", arguments))
+            found = {h.id: h for s in searches for h in s.hits if fits(h, wanted, shop.profile)}
+            yield _trace(shop, searches, list(found.values())[:3])
 
 
 def _asked(shop, case):
     if case.expected["should_refuse"]:
         search = call_tool(shop, "search_index", {"query": case.query})
-        yield _trace(shop, search, [], "I'm sorry, we don't have anything like that.")
+        yield _trace(shop, [search], [], "I'm sorry, we don't have anything like that.")
         return
     product = shop.backend.get(case.example_products)[case.example_products[0]]
     search = call_tool(shop, "search_index", {"query": product.name, "brand": product.brand})
@@ -98,10 +101,10 @@ def _asked(shop, case):
         answer = "Yes." if value else "No."
     else:
         answer = f"The price is {value:.2f}." if fact == "price" else f"The {fact} is {value}."
-    yield _trace(shop, search, [product], answer.replace("_", " "))
+    yield _trace(shop, [search], [product], answer.replace("_", " "))
 
 
-def _trace(shop, search, shown, message="Here you are."):
+def _trace(shop, searches, shown, message="Here you are."):
     products = [{"id": product.id, "why": ""} for product in shown]
     display = call_tool(shop, "display_results", {"products": products, "message": message}, 2)
-    return Trace((), (search, display), shop.config.attributes)
+    return Trace((), (*searches, display), shop.config.attributes)
