@@ -92,10 +92,10 @@ def _edits_by_hand(release: Release, changelog: Sequence[Entry]) -> Iterator[str
     recorded = [entry.release for entry in changelog if entry.release]
     for last in recorded[-1:]:
         # `unhold` may add to the accepted gaps.
-        ends = (
+        found, kept = (
             each.model_dump(mode="json", exclude={"accepted_missing"}) for each in (release, last)
         )
-        for difference in differences(*ends, "In config/golden.yaml, "):
+        for difference in differences(found, kept, "In config/golden.yaml, "):
             yield f"{difference} The changelog records no such change."
 
 

@@ -50,7 +50,7 @@ def points(figures: Json, mode: str, task: str) -> list[Point]:
             entry["model"],
             entry["cost_per_1000"],
             entry["score"],
-            *(end + entry["adjustment"] for end in _ends(rows[entry["model"]], task)),
+            *_ends(rows[entry["model"]], task, entry["adjustment"]),
             efficient=entry["model"] in frontier,
         )
         for entry in (*found["qualifiers"], *found["others"])
@@ -73,8 +73,8 @@ def listed_rates(rates: Json | None) -> list[float | None]:
     return [rates["input_tokens"], round(cached, 9), rates["output_tokens"]]
 
 
-def _ends(row: Json, task: str) -> tuple[float, float]:
+def _ends(row: Json, task: str, adjustment: float) -> tuple[float, float]:
     # A metric that is itself called "overall" is the task "overall metric".
     by_task = {f"{OVERALL} metric": row["metrics"].get(OVERALL), **row["metrics"]}
     interval = row["overall"] if task == OVERALL else by_task[task]
-    return OUT_OF * interval["low"], OUT_OF * interval["high"]
+    return OUT_OF * interval["low"] + adjustment, OUT_OF * interval["high"] + adjustment

@@ -47,6 +47,13 @@ def dollars(amount: float | None) -> str:
     return "$" + f"{float(f'{amount:.2g}'):.10f}".rstrip("0")
 
 
+def rate(amount: float | None) -> str:
+    """A listed price, with its cents and every further digit."""
+    if amount is None:
+        return UNKNOWN
+    return "$" + re.sub(r"(?<=\.\d\d)(\d*?)0+$", r"\1", f"{amount:,.6f}")
+
+
 def per_1000(amount: float | None) -> str:
     return dollars(None if amount is None else 1000 * amount)
 
@@ -149,7 +156,7 @@ def movement(move: Move) -> tuple[str, str, str, str]:
 FILTERS: dict[str, Callable[..., Any]] = {
     spell.__name__: spell
     for spell in (
-        *(points, signed_points, percent, coefficient, whole, dollars, per_1000, duration),
+        *(points, signed_points, percent, coefficient, whole, dollars, rate, per_1000, duration),
         *(figure, counted, long_date, rank_range, label, plain, slug, movement, for_readers),
     )
 }

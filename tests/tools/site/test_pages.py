@@ -109,6 +109,8 @@ def test_a_tier_is_gathered_even_when_its_scores_are_not_neighbours():
         (wording.dollars(None), "–"),
         (wording.signed_points(-0.0004), "0.0"),
         (wording.signed_points(-0.052), "−5.2"),
+        (wording.rate(0.6), "$0.60"),
+        (wording.rate(0.0375), "$0.0375"),
         (wording.duration(999.7), "1.00\N{NO-BREAK SPACE}s"),
         (wording.plain({"max": 75.0, "min": 45}), "from 45 up to 75"),
         (wording.for_readers("Not judged: a.b. Run `bench judge`."), "Not judged: a.b."),
