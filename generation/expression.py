@@ -15,7 +15,13 @@ from harness.text import stems, terms
 
 _ASKS_A_PRICE = {"price", "priced", "cost", "much", "charge", "pay", "expensive"}
 _PROPER_NOUN = re.compile(r"(?<=[\w,] )[A-Z][\w-]+")
-NEGATION = re.compile(r"\b(?:not|no|non|without|except|other than|anything but|don'?t)\b", re.I)
+NEGATION = re.compile(
+    r"\b(?:not|no(?! rush)|non|without|except|other than|anything but|(?:do|does|wo|ca)n['’ ]?t)\b",
+    re.IGNORECASE,
+)
+_FURTHER_WISH = re.compile(
+    r"\b(?:cheapest|newest|latest|rated|stars|free shipping|on sale)\b", re.IGNORECASE
+)
 
 
 def check_wording(stock: Stock, draft: Draft) -> None:
@@ -96,11 +102,22 @@ def _check_nothing_added(stock: Stock, query: str, allowed: Sequence[str]) -> No
     added = [
         *features_in(query),
         *filter(stock.brand_named, _PROPER_NOUN.findall(query)),
-        *(NEGATION.findall(query) if stock.language == "en" else ()),
+        *(NEGATION.findall(query) + _FURTHER_WISH.findall(query) if stock.language == "en" else ()),
+        *_other_types(stock, query, " ".join(allowed)),
     ]
     for phrase in added:
         if stems(phrase)[0] not in known:
             raise _unchecked(f"'{phrase}'")
+
+
+def _other_types(stock: Stock, query: str, allowed: str) -> list[str]:
+    """In "a descaler for my kettle", a kettle is not what is wanted."""
+    namer = stock.census.namer
+    said = namer.findable_by(query)
+    added = said - namer.findable_by(allowed)
+    nouns = (shelf.noun.bare for shelf in stock.shelves)
+    named = (noun for noun in nouns if said.issuperset(namer.keys(noun)))
+    return [namer.head(noun) for noun in named if namer.head(noun) in added]
 
 
 def _unexpressed(what: str) -> Rejected:

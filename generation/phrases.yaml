@@ -80,6 +80,8 @@ en:
                "within {max}", "budget {max}", "budget is {max}", "budget of {max}", "{max} budget",
                "{max} or under", "{max} and under", "not more than {max}", "not over {max}",
                "spend more than {max}", "spending more than {max}", "not exceeding {max}", "{max} at most",
+               "budget's {max}", "don't want to spend over {max}", "don't want to spend more than {max}",
+               "can't spend over {max}", "won't cost more than {max}", "doesn't cost more than {max}",
                "more than {min}", "> {min}", "at least {min}", "{min} and up", "starting at {min}",
                "{low}-{max}"]
   filler: >-

@@ -6,6 +6,7 @@ never rests on its say-so. A draft that fails a gate goes back once, with the re
 
 import asyncio
 import json
+import re
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
@@ -38,6 +39,13 @@ from metrics.reading.detection import LANGUAGE_NAMES, confidences
 
 _SCHEMA = {"type": "object", "properties": {"query": {"type": "string"}}, "required": ["query"]}
 _USUAL_USAGE = Usage(input_tokens=300, output_tokens=200)
+# Weak models copy the brief or the answer's form, or speak as the shop.
+_OUT_OF_ROLE = re.compile(
+    r"\b(?:you want|product|brand|price|style|it must be|message|query):|use these words|"
+    r"translate it|ask about its|guess the answer|misspell|shopper's|"
+    r"\bwe (?:have|offer|sell|carry)\b|\bour (?:shop|store)|\bI (?:help|assist) you",
+    re.IGNORECASE,
+)
 _LONGEST_QUERY = 300
 # Any fewer, and no agent could be sure which language to answer in.
 _FEWEST_WORDS = 3
@@ -174,6 +182,8 @@ class LlmAuthor:
         query = draft.query
         if not query or len(query) > _LONGEST_QUERY or not query.isprintable():
             return Verdict(Reason.UNUSABLE_TEXT, "it is not one short message")
+        if _OUT_OF_ROLE.search(query):
+            return Verdict(Reason.UNUSABLE_TEXT, "it is not in a shopper's own words")
         own_words = query.replace(draft.ask.brand or "", "")
         if draft.task_type == LANGUAGE and not _is_in(
             draft.language, own_words, self.stock.language

@@ -78,6 +78,8 @@ def test_a_category_with_accessories_beneath_it_is_no_target(stock):
         ("a red Norvik kettle", "Norvik", None, Reason.UNCHECKED_CONSTRAINT),
         ("a Norvik or Brelmora kettle", "Norvik", None, Reason.UNCHECKED_CONSTRAINT),
         ("a kettle, but not Norvik", "Norvik", None, Reason.UNCHECKED_CONSTRAINT),
+        ("a phone case for my Norvik kettle", "Norvik", None, Reason.UNCHECKED_CONSTRAINT),
+        ("the cheapest Norvik kettle", "Norvik", None, Reason.UNCHECKED_CONSTRAINT),
         ("a Norvik kettle under $5", "Norvik", 5, Reason.NO_RESULTS),
         # Two of Brelmora's five kettles are filed under Sale.
         ("a Brelmora kettle", "Brelmora", None, Reason.UNSOUND_CATEGORY),
@@ -154,6 +156,7 @@ def test_every_budget_that_is_written_is_read_back(language, seed, currency, bou
     [
         ("tv for no more than $1,299.50", None, 1299.5),
         ("without spending more than 40 bucks", None, 40),
+        ("a kettle, but I don't want to spend over $60", None, 60),
         ("kettle under 50", None, 50),
         ("kettle $20-$35", 20, 35),
         ("kettle between 20 and 35", 20, 35),

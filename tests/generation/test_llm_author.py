@@ -54,6 +54,7 @@ def test_its_words_are_used_and_the_truth_is_still_the_records(workspace, author
     [
         ("not JSON", "unusable_text"),
         ('{"query": ["a kettle"]}', "unusable_text"),
+        ('{"query": "You want: kettle (translate it)"}', "unusable_text"),
         ('{"query": "what have you got for me today?"}', "wrong_language"),
     ],
 )
@@ -63,7 +64,7 @@ def test_a_rejected_draft_is_refined_with_the_reason(author, answer, reason):
     assert funnel["kept"] == 12
     assert funnel["metrics"]["language"]["rejected"][reason] == 4
     assert any(
-        re.search("because it is not (one short|a sentence in Spanish)", r.query)
+        re.search("because it is not (one short|in a shopper|a sentence in Spanish)", r.query)
         for r in server.requests
     )
 
