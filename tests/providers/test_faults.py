@@ -181,7 +181,7 @@ def test_a_cancelled_request_is_still_charged(server):
 
 def test_the_providers_wait_is_honoured(server, protocol, waits):
     server.queue(Failure("rate_limit", retry_after=77))
-    complete(server.entry(protocol))
+    complete(server.entry(protocol), backoff={"initial": 0, "max": 0})
     assert waits == [77]
 
 
