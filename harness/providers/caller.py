@@ -73,7 +73,8 @@ class Caller:
             turn = await self.guarded(send(attempt), self.run.timeout)
             self._share.served()
         except RateLimited as refusal:
-            self._share.refused(refusal.retry_after, is_retry)
+            if not refusal.asks_too_long:
+                self._share.refused(refusal.retry_after, is_retry)
             raise
         except ModelFault as fault:
             fault.usage = attempt.reported_usage

@@ -4,6 +4,9 @@ from harness.completion import ErrorClass
 from harness.errors import WorkRemains
 from harness.usage import Usage
 
+# A provider that asks for a longer wait is out of service, as far as this run can tell.
+_LONGEST_WAIT_SECONDS = 600
+
 
 class ModelFault(Exception):
     """This request has failed for good. The next one may well succeed."""
@@ -42,6 +45,7 @@ class Transient(Exception):
         super().__init__(message)
         self.message = message
         self.retry_after = retry_after
+        self.asks_too_long = (retry_after or 0) > _LONGEST_WAIT_SECONDS
 
 
 class RateLimited(Transient):

@@ -20,9 +20,6 @@ from harness.providers.faults import ModelFault, Transient
 
 T = TypeVar("T")
 
-# A provider that asks for a longer wait is out of service, as far as this run can tell.
-_LONGEST_WAIT_SECONDS = 600
-
 
 async def with_retries(
     attempt: Callable[[], Awaitable[T]], backoff: Backoff, tally: Tally | None = None
@@ -59,8 +56,7 @@ class _Policy:
         fault = _fault(state)
         self._tally.last_fault = fault.message
         self._failures[type(fault)] += 1
-        too_long = (fault.retry_after or 0) > _LONGEST_WAIT_SECONDS
-        return too_long or self._failures[type(fault)] >= fault.attempts
+        return fault.asks_too_long or self._failures[type(fault)] >= fault.attempts
 
     def seconds_to_wait(self, state: RetryCallState) -> float:
         """Between half and all of a step that doubles, and never less than the provider asks."""
@@ -85,7 +81,7 @@ def _fault(state: RetryCallState) -> Transient:
 
 def _give_up(state: RetryCallState) -> NoReturn:
     fault = _fault(state)
-    if (fault.retry_after or 0) > _LONGEST_WAIT_SECONDS:
+    if fault.asks_too_long:
         why = f"the provider asks for a wait of {fault.retry_after:.0f} s"
     else:
         why = f"after {state.attempt_number} attempts"

@@ -123,6 +123,11 @@ def test_a_model_that_is_always_refused_does_not_hold_up_another():
     assert run.finished["well"] == pytest.approx(20 * 1.01)
 
 
+def test_a_wait_of_hours_fails_every_request_at_once():
+    run = Provider(lambda *_: True, retry_after=7200).run(a={"requests": 16, "workers": 1})
+    assert (run.failures["a"], run.finished["a"] < 1) == (16, True)
+
+
 def test_a_slow_model_does_not_keep_a_full_account_to_itself():
     jobs = {
         "fast": {"requests": 200, "workers": 8, "seconds": 0.5},

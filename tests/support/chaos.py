@@ -1,6 +1,7 @@
 """A run through faults and kills, to compare with a clean one."""
 
 import random
+import signal
 import subprocess
 import time
 import zlib
@@ -101,7 +102,10 @@ class Chaos:
 def started(arguments, is_time, **options):
     """`bench` in a process of its own, once `is_time()` holds. The caller must end it."""
     options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL} | options
+    # A shell's background job ignores SIGINT, and its children would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = subprocess.Popen([*runs.BENCH, *map(str, arguments)], **options)
+    signal.signal(signal.SIGINT, before)
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while not is_time() and process.poll() is None and time.monotonic() < deadline:
         time.sleep(0.002)
