@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, suppress
 
 from runner.agent import Agent
 from runner.baselines import BaselineAgent
+from runner.lag import LagProbe
 from runner.lane import Crew, Lane
 from runner.setup import Setup
 from runner.toolbox import Toolbox
@@ -26,11 +27,16 @@ async def run_lanes(setup: Setup, crew: Crew) -> None:
         # Local baselines are all CPU, which would show up in the latency of models beside them.
         is_local = not setup.shop.backend.is_remote
         first = [lane for lane in crew.lanes if lane.spec.is_baseline and is_local]
+        lag = LagProbe()
         async with asyncio.TaskGroup() as background:
             notes = background.create_task(crew.recorder.keep_notes(crew.paid_calls_in_flight))
             await _side_by_side(first)
+            watch = background.create_task(lag.watch())
             await _side_by_side(lane for lane in crew.lanes if lane not in first)
             notes.cancel()
+            watch.cancel()
+        if warning := lag.warning():
+            crew.progress.warn(warning)
 
 
 async def _agents(setup: Setup, toolbox: Toolbox, stack: AsyncExitStack) -> dict[str, Agent]:

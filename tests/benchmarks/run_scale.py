@@ -50,7 +50,12 @@ def board():
 def _resume_and_interrupt(server, workspace):
     before, began = server.stats()["requests"], time.perf_counter()
     arguments = ["-C", workspace.root, "run", "board", "--runs", 2]
-    with started(arguments, lambda: server.stats()["requests"] > before) as process:
+
+    def has_sent() -> bool:
+        time.sleep(0.02)  # asking more often would take CPU from what is being timed
+        return server.stats()["requests"] > before
+
+    with started(arguments, has_sent) as process:
         resumed = time.perf_counter() - began
         time.sleep(2)
         began = time.perf_counter()

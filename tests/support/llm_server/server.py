@@ -6,9 +6,9 @@ import subprocess
 import sys
 import threading
 from collections import Counter, deque
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
 
 from tests.support.llm_server import chat, gemini, messages, responses
 from tests.support.llm_server.batches import Batches
@@ -47,8 +47,9 @@ class Address:
 
     def stats(self):
         """Counts of requests, answers (also by model) and failures, and the most in flight."""
-        with build_opener(ProxyHandler({})).open(f"{self.url}/stats") as response:
-            return Counter(json.load(response))
+        with closing(HTTPConnection(self.url.removeprefix("http://"))) as connection:
+            connection.request("GET", "/stats")
+            return Counter(json.load(connection.getresponse()))
 
 
 class LLMServer(Address):
