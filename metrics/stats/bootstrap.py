@@ -17,7 +17,7 @@ from metrics.stats.intervals import NORMAL, Z95, Floats, Interval, student, wils
 from metrics.stats.units import Totals, Units, ratio
 
 RESAMPLES = 10_000
-_UNITS_AT_ONCE = 128
+_UNITS_AT_ONCE = 32
 _CACHED_UNITS = 20_000  # 10 kB each
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from metrics.stats.bootstrap import RESAMPLES, percentile_interval, resample_totals
 from metrics.stats.intervals import ALPHA, NORMAL, Z95, Floats, Indexes, Interval, student
-from metrics.stats.units import Totals, Units, ratio
+from metrics.stats.units import SCALE, Totals, Units, ratio
 
 
 @dataclass(frozen=True)
@@ -50,19 +50,21 @@ class AllPairs:
 def comparable_scores(first: CaseScores, second: CaseScores) -> tuple[Floats, Floats]:
     """Both models' scores where they can be compared, from judges that graded both; else NaN."""
     judges = sorted(first.by_judge.keys() & second.by_judge.keys())
-    if judges:
-        ours = np.array([first.by_judge[judge] for judge in judges])
-        theirs = np.array([second.by_judge[judge] for judge in judges])
-    else:
-        ours, theirs = first.scores[np.newaxis], second.scores[np.newaxis]
+    if not judges:
+        unknown = (first.scores + second.scores) * 0
+        return first.scores + unknown, second.scores + unknown
+    ours = np.array([first.by_judge[judge] for judge in judges])
+    theirs = np.array([second.by_judge[judge] for judge in judges])
     shared = ~np.isnan(ours + theirs)
     graders = np.where(shared.any(axis=0), shared.sum(axis=0), np.nan)
     return ours.sum(axis=0, where=shared) / graders, theirs.sum(axis=0, where=shared) / graders
 
 
 def case_differences(first: CaseScores, second: CaseScores) -> Floats:
+    """In whole billionths, so that the differences add up to exactly the gap between the sums."""
     ours, theirs = comparable_scores(first, second)
-    return theirs - ours
+    differences: Floats = (np.rint(theirs * SCALE) - np.rint(ours * SCALE)) / SCALE
+    return differences
 
 
 def paired_difference(differences: Floats, units: Units, z: float = Z95) -> Difference | None:
@@ -109,17 +111,33 @@ def _resampled_pairs(
     own = [units.totals(model.scores) for model in models]
     sums, counts = resample_totals(own, units)
     for first in range(len(models) - 1):
-        later = range(first + 1, len(models))
-        pairs = [units.totals(case_differences(models[first], models[other])) for other in later]
-        corrections = [
-            Totals(pair.sums - own[other].sums + own[first].sums, pair.counts - own[first].counts)
-            for other, pair in zip(later, pairs, strict=True)
-        ]
-        extra_sums, extra_counts = resample_totals(corrections, units)
-        means = ratio(sums[first + 1 :] - sums[first] + extra_sums, counts[first] + extra_counts)
-        for other, pair, resampled in zip(later, pairs, means, strict=True):
+        pairs = {
+            other: units.totals(case_differences(models[first], models[other]))
+            for other in range(first + 1, len(models))
+        }
+        corrections = {
+            other: Totals(
+                pair.sums - own[other].sums + own[first].sums, pair.counts - own[first].counts
+            )
+            for other, pair in pairs.items()
+        }
+        extras = _resampled_corrections(corrections, units)
+        for other, pair in pairs.items():
             if pair.n:
-                yield (first, other), pair, resampled
+                extra_sums, extra_counts = extras.get(other, (0, 0))
+                gaps = sums[other] - sums[first] + extra_sums
+                yield (first, other), pair, ratio(gaps, counts[first] + extra_counts)
+
+
+def _resampled_corrections(
+    corrections: Mapping[int, Totals], units: Units
+) -> dict[int, tuple[Floats, Floats]]:
+    """The resampled sums and counts of those that are not zero."""
+    needed = {key: one for key, one in corrections.items() if one.sums.any() or one.counts.any()}
+    if not needed:
+        return {}
+    sums, counts = resample_totals(list(needed.values()), units)
+    return {key: (sums[row], counts[row]) for row, key in enumerate(needed)}
 
 
 def _difference(totals: Totals, means: Floats, z: float) -> Difference:

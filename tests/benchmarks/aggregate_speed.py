@@ -42,7 +42,7 @@ def beside_scipy():
         _scipy_interval(scores[0] - row, rng)
     their_time = time.process_time() - started
     apart = np.abs(np.array(ours)[:, 1:] - np.array(theirs)).max()
-    print(f"24 scores and all 276 pairs: {our_time:.2f} s of CPU")
+    print(f"24 scores and all 276 pairs: {our_time:.2f} s of CPU (target: 8 times faster)")
     print(f"scipy, 24 scores and 23 pairs: {their_time:.2f} s ({their_time / our_time:.0f} times)")
     print(f"scipy, the 24 scores alone: {score_time:.2f} s ({score_time / our_time:.0f} times)")
     print(f"The interval ends differ by at most {apart * 100:.2f} points")
@@ -59,6 +59,7 @@ def whole_command(cases):
         seconds, cpu = time.perf_counter() - started, sum(os.times()[2:4]) - cpu
     megabytes = int(done.stderr.split()[-1]) / 1024
     print(f"aggregate, 24 by {cases:,}: {seconds:.1f} s ({cpu:.1f} s of CPU), {megabytes:.0f} MB")
+    print("  target: under 1,000 MB" if cases > 1500 else "  target: under 5 s")
     return megabytes < 1000 and (cases > 1500 or seconds < 5)
 
 

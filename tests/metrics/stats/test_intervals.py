@@ -98,7 +98,8 @@ def test_all_pairs_at_once_equal_each_pair_alone_despite_gaps():
     pairs = compare_all([CaseScores(row) for row in scores], units)
     assert len(pairs.differences) == 6
     for (first, second), found in pairs.differences.items():
-        assert found.plain == paired_difference(scores[second] - scores[first], units).plain
+        alone = paired_difference(scores[second] - scores[first], units)
+        assert found.plain == pytest.approx(alone.plain, abs=1e-9)
         assert found.simultaneous.width > found.plain.width * 1.15
 
 
