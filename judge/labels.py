@@ -91,7 +91,8 @@ def _score(scores: NumberColumn, text: str, scale: Scale) -> float | None:
     try:
         return scores.score(text, scale)
     except ValueError as error:
-        raise ValueError(f"{error}. If the labels have another range, give --scale") from None
+        fix = "Leave a blank for no label, and give --scale if the labels have another range"
+        raise ValueError(f"{error}. {fix}") from None
 
 
 class _Cells:
