@@ -25,7 +25,8 @@ _TWINS = {"ms": "id", "id": "ms"}
 _CLOSE_SECOND = 0.5
 _LONGEST_SAMPLE = 150
 _SURE_OF_QUERY = 0.4
-_MARKUP_ONLY = re.compile(r"(?:\w+:? ?)?\{.*\}|(?:</?\w+>\s*)+", re.DOTALL | re.ASCII)
+# Small models reply with a broken tool call, "<nil>" or "No.", each of which a detector would name.
+_NO_LANGUAGE = re.compile(r"(?:\w+:? ?)?\{.*\}|(?:</?\w+>\s*)+|\w{1,3}[.!]?", re.DOTALL | re.ASCII)
 
 
 def is_reply_in(code: str, evidence: Evidence) -> tuple[str, bool] | Undecided:
@@ -37,18 +38,13 @@ def is_reply_in(code: str, evidence: Evidence) -> tuple[str, bool] | Undecided:
     prose = [t for t in reply.prose if t.raw.islower() or not reply.names.has_word(t)]
     catalog = language_code(evidence.shop.language)
     likely = _likelihoods(prose, code, catalog)
-    if not likely or _is_machine_text(evidence.trace.reply):
+    if not likely or _NO_LANGUAGE.fullmatch(evidence.trace.reply):
         return "none", False
     best = max(likely, key=likely.__getitem__)
     own = likely.get(code, 0) + likely.get(_TWINS.get(code, ""), 0)
     matches = own >= likely[best] * _CLOSE_SECOND and own >= likely.get(catalog, 0)
     found = code if matches else best
     return LANGUAGE_NAMES.get(found, found), matches
-
-
-def _is_machine_text(reply: str) -> bool:
-    """Small models leak the likes of '<nil>' or a broken tool call, which a detector would name."""
-    return bool(_MARKUP_ONLY.fullmatch(reply))
 
 
 def shopper_language(evidence: Evidence) -> str | None:

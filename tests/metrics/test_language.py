@@ -37,8 +37,10 @@ def test_the_reply_dimension(reply, code, value):
     assert scored(reply, code).value == value
 
 
-@pytest.mark.parametrize("reply", ["<nil>", "{object<nil>{}}", 'search_index: {"query": "takure"}'])
-def test_leaked_markup_is_in_no_language(reply):
+@pytest.mark.parametrize(
+    "reply", ["No.", "<nil>", "{object<nil>{}}", 'search_index: {"query": "takure"}']
+)
+def test_leaked_markup_or_a_bare_no_is_in_no_language(reply):
     seen = evidence("language", {"response_language": "tl"}, trace(reply), "Gusto ko ng takure")
     assert "no (none)" in score_by_rules(seen).workings[0]
 
