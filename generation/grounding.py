@@ -87,7 +87,7 @@ def _no_match(census: Census, ask: Ask) -> Truth:
     """A product that merely might be one is enough to make a refusal unfair."""
     namer = census.namer
     if ask.shelf is None:
-        possible = census.having(census.everything, [ask.unsold])
+        possible = census.on_topic((), (), (ask.unsold,))
     else:
         same_head = census.named(namer.head(ask.noun))
         possible = either([ask.shelf.members, ask.shelf.strays, same_head])
