@@ -37,3 +37,9 @@ def test_status_never_advises_paying_for_what_a_race_saves(bench, workspace):
         assert "Next: bench race main" in bench("status", "main").out
         bench("race", "main", "--budget", 5)
     assert bench("status", "main", "--json").json["next"] == "aggregate"
+
+
+def test_status_counts_as_open_what_the_next_run_would_try(bench, workspace):
+    add_answers(workspace, {"m": [showing(1), "INFRA", "EMPTY", "TOOL_LOOP"]})
+    status = bench("status", "main", "--json").json
+    assert (status["cells"], status["done"], status["next"]) == (4, 2, "run")

@@ -1,13 +1,15 @@
 """Progress and spend. It reads only narrow rows, and works while a run writes."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from math import inf
 from typing import Any
 
 from harness.errors import BenchError
+from harness.store.completions import RunSpend, run_spend
 from harness.store.experiment import Experiment, existing_experiment, read_experiment
 from harness.workspace import Workspace
 from runner.plan import Matrix
+from runner.sheet import Sheet, Standing
 from tools.decisions.race_course import Course
 
 Json = dict[str, Any]
@@ -27,8 +29,9 @@ def workspace_status(workspace: Workspace) -> Json:
 
 def experiment_status(workspace: Workspace, name: str) -> Json:
     with read_experiment(existing_experiment(workspace, name)) as experiment:
-        models = _model_rows(experiment)
         matrix = Matrix.of(experiment)
+        models = _model_rows(experiment, matrix)
+        spends = [row["spend_usd"] for row in models]
         totals = {key: sum(row[key] for row in models) for key in ("cells", "done", "judged")}
         return {
             "experiment": name,
@@ -36,8 +39,8 @@ def experiment_status(workspace: Workspace, name: str) -> Json:
             "judges": experiment.setting("panel", {}).get("judges", []),
             **totals,
             "budget_usd": matrix.budget if matrix else None,
-            "run_spend_usd": _spend(experiment, "stage != 'judge'"),
-            "judge_spend_usd": _spend(experiment, "stage = 'judge'"),
+            "run_spend_usd": None if None in spends else round(sum(spends, 0.0), 9),
+            "judge_spend_usd": _judge_spend(experiment),
             "drift_allowed": bool(experiment.events("drift_allowed")),
             "models": models,
             "next": _next_command(models, Course.of(experiment)),
@@ -55,32 +58,33 @@ def _next_command(models: list[Json], race: Course | None) -> str:
     return "judge" if any(row["judged"] < row["done"] for row in models) else "aggregate"
 
 
-def _model_rows(experiment: Experiment) -> list[Json]:
-    outcomes: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
-    counted = "SELECT model, error_class, count(*) FROM current_completions GROUP BY 1, 2"
-    for model, error_class, count in experiment.rows(counted):
-        outcomes[model][error_class] = count
+def _model_rows(experiment: Experiment, matrix: Matrix | None) -> list[Json]:
+    cases = list(experiment.cases().values())
+    wanted = len(matrix.cases(cases)) * matrix.runs if matrix else 0
+    runs = experiment.value("SELECT coalesce(max(run), 1) FROM completions")
     judged = Counter(
         dict(map(tuple, experiment.rows("SELECT model, count(*) FROM current_scores GROUP BY 1")))
     )
-    matrix = Matrix.of(experiment)
-    wanted = len(matrix.cases(experiment.cases().values())) * matrix.runs if matrix else 0
-    return [
-        {
-            "model": model,
-            "cells": max(wanted, outcomes[model].total()),
-            # An outage leaves its cell open for the next run.
-            "done": outcomes[model].total() - outcomes[model]["INFRA"],
-            "errors": {name: count for name, count in outcomes[model].items() if name},
-            "judged": judged[model],
-            "spend_usd": _spend(experiment, "stage != 'judge' AND model = ?", model),
-        }
-        for model in experiment.models()
-    ]
+    spends = run_spend(experiment)
+    rows = []
+    for model in experiment.models():
+        sheet, spend = Sheet(model, cases, runs), spends.get(model, RunSpend())
+        sheet.load(experiment)
+        rows.append(
+            {
+                "model": model,
+                "cells": max(wanted, len(sheet) - sheet.count(Standing.UNTRIED)),
+                "done": len(sheet) - sheet.remaining,
+                "errors": sheet.errors(),
+                "judged": judged[model],
+                "spend_usd": round(spend.known_usd, 9) if spend.is_whole else None,
+            }
+        )
+    return rows
 
 
-def _spend(experiment: Experiment, where: str, *parameters: str) -> float | None:
+def _judge_spend(experiment: Experiment) -> float | None:
     """None when any request's cost is unknown."""
     total = "iif(count(cost_usd) = count(*), round(total(cost_usd), 9), NULL)"
-    found: float | None = experiment.value(f"SELECT {total} FROM charges WHERE {where}", parameters)
+    found: float | None = experiment.value(f"SELECT {total} FROM charges WHERE stage = 'judge'")
     return found
