@@ -3,7 +3,7 @@
 import json
 from dataclasses import fields
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from harness.completion import Completion
 from harness.product import Product
@@ -83,13 +83,6 @@ def run_spend(experiment: Experiment) -> dict[str, RunSpend]:
         FROM charges WHERE stage != 'judge' GROUP BY model"""
     )
     return {model: RunSpend(usd, guessed, bool(whole)) for model, usd, guessed, whole in found}
-
-
-def stored_usage(row: Any) -> Usage | None:
-    """The usage in a row of `completions` or `charges`."""
-    if row["input_tokens"] is None:
-        return None
-    return Usage(*(row[column] or 0 for column in Usage._fields))
 
 
 class TraceReader:
