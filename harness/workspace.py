@@ -17,6 +17,9 @@ _LEDGER_NAME = "ratings"
 def checked_name(name: str, kind: str) -> str:
     """Names become file names, so they must not reach outside their folder."""
     if not _FILE_NAME.fullmatch(name):
+        path = Path(name)
+        if path.suffix in (".db", ".jsonl") and _FILE_NAME.fullmatch(path.stem):
+            raise BenchError(f"'{name}' can't name {kind}. Give the name alone: {path.stem}.")
         raise BenchError(
             f"'{name}' can't name {kind}. Use up to 120 letters, digits, '.', '-' and '_'."
         )

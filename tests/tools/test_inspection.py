@@ -8,7 +8,8 @@ def test_status_counts_open_cells_errors_and_spend(bench, workspace):
     stock(workspace)
     with LLMServer() as server:
         configure(workspace, {"m": server.entry("openai-compatible", price=PRICE)})
-        bench("run", "main", "--dataset", "cases", "--models", "m", "--budget", 0.07, code=3)
+        run = bench("run", "main", "--dataset", "cases", "--models", "m", "--budget", 0.07, code=3)
+        assert run.err.endswith("To go on: bench run main --budget USD\n")
         paid = len(server.requests) * 0.01
     status = bench("status", "main", "--json").json
     assert (status["cells"], status["done"], status["judged"]) == (6, 3, 0)

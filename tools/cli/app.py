@@ -35,6 +35,7 @@ _FAMILIES = (
     *(demo, init, generate, run, judge, aggregate, status, merge),
     *(decide, audit, release, board, bundles, ratings),
 )
+_STARTS_A_WORKSPACE = ("demo", "init")
 _GLOBAL_OPTIONS = {
     "-C DIR": "The folder that holds config/, datasets/ and results/.",
     "--version": "Show the version.",
@@ -64,6 +65,17 @@ def choose_workspace(
     ] = False,
 ) -> None:
     context.obj = directory
+    if context.invoked_subcommand not in _STARTS_A_WORKSPACE:
+        _warn_of_workspace_above(directory.resolve())
+
+
+def _warn_of_workspace_above(folder: Path) -> None:
+    """In a workspace's subfolder, every message would say that the work so far doesn't exist."""
+    if any((folder / part).is_dir() for part in ("config", "datasets", "results")):
+        return
+    above = (parent for parent in folder.parents if (parent / "config/bench.yaml").is_file())
+    if root := next(above, None):
+        output.warn(f"This folder is not a workspace, but {root} is. Go there, or use `bench -C`.")
 
 
 def _app_of(families: Iterable[typer.Typer]) -> typer.Typer:

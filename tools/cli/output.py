@@ -4,7 +4,13 @@ import json
 import re
 import sys
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import TypeVar
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from rich.console import Console, ConsoleOptions, RenderResult
+    from rich.measure import Measurement
+    from rich.text import Text
 
 ReportT = TypeVar("ReportT")
 
@@ -37,6 +43,23 @@ def report(result: ReportT, as_json: bool, render: Callable[[ReportT], None]) ->
     (print_json if as_json else render)(result)
 
 
+@dataclass(frozen=True)
+class _Cell:
+    """Folds a name that is too long for its column after a separator, not inside a word."""
+
+    text: "Text"
+
+    def __rich_measure__(self, console: "Console", options: "ConsoleOptions") -> "Measurement":
+        return self.text.__rich_measure__(console, options)
+
+    def __rich_console__(self, console: "Console", options: "ConsoleOptions") -> "RenderResult":
+        width = max(options.max_width, 2)
+        line = re.compile(rf".{{1,{width}}}$|.{{1,{width - 1}}}[-/_:]|.{{{width}}}")
+        folded = self.text.copy()
+        folded.plain = re.sub(r"\S+", lambda word: "\n".join(line.findall(word[0])), folded.plain)
+        yield folded
+
+
 def print_table(
     columns: Sequence[str],
     rows: Iterable[Sequence[object]],
@@ -55,7 +78,8 @@ def print_table(
         heading = Text(printable(column))
         table.add_column(heading, justify="right" if align_right else "left", overflow="fold")
     for row in rows:
-        table.add_row(*(Text("-" if cell is None else printable(str(cell))) for cell in row))
+        texts = (Text("-" if cell is None else printable(str(cell))) for cell in row)
+        table.add_row(*map(_Cell, texts))
     console = Console(width=None if sys.stdout.isatty() else _UNLIMITED_WIDTH)
     if title:
         console.print(Text(printable(title), style="bold"))

@@ -32,13 +32,10 @@ def frontier_list(results: Sequence[Filed[Observation]], config: RatingsConfig) 
         coverage = total_weight(inputs) / fsum(entry.weight for entry in core.values())
         index = weighted_mean(inputs) if _eligible(inputs) else None
         rows.append(model_row(model, config, index, coverage, inputs))
+    thin = [f"{name} {len(ruler)}" for name, ruler in rulers.items() if len(ruler) < SOUND_RULER]
     return {
         "models": ranked(rows, lambda row: row["status"] == "flagship"),
-        "warnings": [
-            f"The {name} ruler has {len(ruler)} of the {SOUND_RULER} entries that it should have."
-            for name, ruler in rulers.items()
-            if len(ruler) < SOUND_RULER
-        ],
+        "warnings": [_thin_rulers(thin)] if thin else [],
     }
 
 
@@ -64,4 +61,11 @@ def _eligible(inputs: Sequence[Row]) -> bool:
     kinds = {each["kind"] for each in inputs}
     return (
         len(inputs) >= MIN_BENCHMARKS and "reasoning" in kinds and bool(kinds & {"coding", "math"})
+    )
+
+
+def _thin_rulers(counts: list[str]) -> str:
+    return (
+        f"Frontier ratings are rough where a ruler has under {SOUND_RULER} flagships' scores: "
+        f"{', '.join(counts)}."
     )

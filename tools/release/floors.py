@@ -19,6 +19,8 @@ MAX_MISSING_PERCENT = 5
 def objections(
     experiment: Experiment, table: ScoreTable, pin: Pin, accepted: Collection[str]
 ) -> list[str]:
+    if len(table.cases) and not any(cells.judged.any() for cells in table.models.values()):
+        return [f"Nothing is judged yet. Run `bench judge {table.experiment}`."]
     shown = [model for model in table.models if model not in pin.hidden]
     held_to_account = [model for model in shown if model not in accepted]
     gaps = score_gaps(experiment, table)

@@ -276,3 +276,13 @@ def test_an_experiment_with_no_public_metric_has_nothing_to_pick(workspace, benc
 )
 def test_bad_flags_name_the_fix(ladder, bench, flags, said):
     assert said in bench("pick", "main", *flags, code=2).err
+
+
+def test_a_choice_that_loses_to_a_baseline_is_called_out(workspace, bench):
+    results = {"wren": steady(0.7, 0.001), "baseline/keyword": steady(0.6, 0.0)}
+    build_experiment(workspace, "main", results)
+    assert "baseline/" not in bench("pick", "main").out
+    build_experiment(workspace, "main", {"baseline/filters": steady(0.8, 0.0)})
+    said = " ".join(bench("pick", "main").out.split())
+    assert "baseline/filters, a plain program" in said
+    assert "scores 8.00 overall, above the 7.00 of wren" in said

@@ -84,7 +84,8 @@ def verify(
 
 def _render_export(written: dict[str, Any]) -> None:
     path = written["path"]
-    say(f"Wrote {path} ({written['bytes'] / 1e6:,.1f} MB).")
+    size = written["bytes"]
+    say(f"Wrote {path} ({f'{size / 1e6:,.1f} MB' if size >= 1e6 else f'{size / 1e3:.0f} kB'}).")
     if written["traces"]:
         say("It shows the queries, the products found, the prompt and the catalog's vocabulary.")
     say(f"Its reader can run: bench verify {path}, then bench import {path} --as NAME")

@@ -95,6 +95,7 @@ def run(
     output.report(report.to_json(), as_json, lambda _: print_run(report))
     if report.remaining:
         shard_flag = f" --shard {asked.shard}" if asked.shard else ""
+        budget_flag = " --budget USD" if report.budget_reached else ""
         raise WorkRemains(
-            f"{report.why_unfinished()}\nTo go on: bench run {experiment}{shard_flag}"
+            f"{report.why_unfinished()}\nTo go on: bench run {experiment}{shard_flag}{budget_flag}"
         )

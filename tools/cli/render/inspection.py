@@ -52,9 +52,11 @@ def experiment_status(report: Report) -> None:
 def case_report(report: Report) -> None:
     case = report["case"]
     say(f"{case['name']} ({', '.join(filter(None, (case['task_type'], case.get('difficulty'))))})")
-    say(f"Query:    {case['query']}")
+    if case["query"]:
+        say(f"Query:    {case['query']}")
     expected = {key: value for key, value in case["expected"].items() if value not in (None, [])}
-    say(f"Expected: {_compact(expected)}")
+    if expected:
+        say(f"Expected: {_compact(expected)}")
     if not report["completions"]:
         say("\nThis case has not been run yet.")
     for cell in report["completions"]:

@@ -37,7 +37,8 @@ def _task(name: str, task: Row, share: float) -> Table:
     """The qualifiers, the best model, and any near miss."""
     if task["status"] == "undecided":
         groups = f" in {task['groups_to_settle']:,} groups" if task["groups_to_settle"] else ""
-        title = f"{name}: undecided until it has about {task['cases_to_settle']:,} cases{groups}"
+        needs = f"about {task['cases_to_settle']:,} cases{groups}"
+        title = f"{name}, out of 10: undecided until it has {needs}"
         others = [row for row in task["others"] if row["why"] != "baseline"]
     else:
         bar = f"the bar is {task['bar']:.2f} out of 10" if share else "any score out of 10"
@@ -92,6 +93,12 @@ def _notes(report: Row) -> Iterator[str]:
     knee = " (the knee)" if report["step"] == report["default_step"] else ""
     judges = judged_by(report["judges"])
     yield f"Step: {report['step']}{knee}. Prices: {report['cost_mode']}. {judges}."
+    yield "Band is how exact a score is, not how good: LOW is too inexact to qualify."
+    if any(task["groups_to_settle"] for task in report["tasks"].values()):
+        yield (
+            "A group is the cases about the same products. For more of both, run a dataset made "
+            "with a larger --per-metric."
+        )
     savings = [f"{step} {s:.0%}" for step, s in report["savings"].items() if s is not None]
     if any(report["savings"].values()):
         yield f"Savings if each metric had its own cheapest qualifier: {', '.join(savings)}."
@@ -107,6 +114,7 @@ def _cautions(report: Row) -> Iterator[str]:
         paid = (row for row in report["models"] if row["cost_per_1000"])
         if usual := [row["model"] for row in paid if not row["has_batch_rates"]]:
             yield f"No batch rates, so priced as usual: {', '.join(usual)}."
+    yield from _baseline_ahead(report)
     if report["hidden"]:
         yield f"Held or deprecated, so left out: {', '.join(report['hidden'])}."
     if report["dropped_from_race"]:
@@ -118,3 +126,16 @@ def _cautions(report: Row) -> Iterator[str]:
         )
     if report["cheaper_not_ruled_out"]:
         yield f"Cheaper, and more cases might qualify: {some(report['cheaper_not_ruled_out'])}."
+
+
+def _baseline_ahead(report: Row) -> Iterator[str]:
+    """The tables leave baselines out, which would hide that the choice loses to a free program."""
+    models = {row["model"]: row for row in report["models"]}
+    choice = models.get(report["recommended"] or report["tasks"]["overall"]["best"])
+    baselines = (row for row in models.values() if row["baseline"])
+    floor = max(baselines, key=lambda row: row["score"], default=None)
+    if choice and floor and not choice["baseline"] and floor["score"] > choice["score"]:
+        yield (
+            f"{floor['model']}, a plain program that is never picked over a model, scores "
+            f"{floor['score']:.2f} overall, above the {choice['score']:.2f} of {choice['model']}."
+        )

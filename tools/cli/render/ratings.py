@@ -103,6 +103,9 @@ def opinions(picks: Sequence[Report]) -> None:
 
 def facts(report: Report) -> None:
     for name, rows in report["facts"].items():
+        if not rows:
+            say(f"{name.capitalize()}: none in this release.\n")
+            continue
         unit = "class" if name == "speed" else report["units"][name]
         cells = [
             (

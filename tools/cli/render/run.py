@@ -45,7 +45,7 @@ def print_run(report: RunReport) -> None:
 
 
 def print_estimate(estimate: Estimate) -> None:
-    counted = ["Open cells", "Calls", "Input tokens", "Output tokens"]
+    counted = ["Open\ncells", "Calls", "Input\ntokens", "Output\ntokens"]
     print_table(
         ["Model", *counted, "Cost", "Basis"],
         [
