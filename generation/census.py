@@ -6,7 +6,7 @@ The tables here only narrow the field. `metrics.matching`, which later scores th
 import math
 import os
 import pickle
-import re
+import sys
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,13 +17,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from generation.naming import Namer, name_parts
-from harness.product import Product, ShopProfile
-from harness.text import stems
+from harness.product import Paths, Product, ShopProfile
+from harness.text import singular, stems, words
 from metrics.matching import Constraints, PriceRange, in_category, on_topic
 
 # Records by their place in the census, ascending.
 Rows = NDArray[np.int32]
-Paths = tuple[tuple[str, ...], ...]
 
 
 def rows_of(places: Iterable[int]) -> Rows:
@@ -74,6 +73,7 @@ class Census:
         self._by_brand: defaultdict[str | None, array[int]] = defaultdict(partial(array, "i"))
         self._by_name_key: defaultdict[str, array[int]] = defaultdict(partial(array, "i"))
         self.product = lru_cache(maxsize=20_000)(self._load)
+        self.title = cache(self._title)
         self.in_category = cache(self._in_category)
         self.of_brand = cache(self._of_brand)
         self.on_topic = lru_cache(maxsize=4096)(self._on_topic)
@@ -83,9 +83,9 @@ class Census:
         for row, product in enumerate(products):
             self.row_of[product.id] = row
             self.names.append(product.name)
-            self.brands.append(product.brand)
+            self.brands.append(product.brand and sys.intern(product.brand))
             self._prices.append(math.nan if product.price is None else product.price)
-            self._texts.append(_squashed(_all_text(product)))
+            self._texts.append(_squashed_record(product))
             self._by_paths[product.category_paths].append(row)
             self._by_brand[product.brand].append(row)
             for key in self.namer.findable_by(f"{product.brand or ''} {product.name}"):
@@ -123,9 +123,6 @@ class Census:
             rows = rows[self.prices[rows] <= budget.max]
         return rows
 
-    def title(self, row: int) -> str:
-        return name_parts(self.names[row], self.brands[row]).title
-
     def plainly(self, noun: str, rows: Rows) -> Rows:
         """Those whose own names say that they are such a thing."""
         return rows_of(row for row in rows.tolist() if self.namer.is_a(self.title(row), noun))
@@ -144,6 +141,9 @@ class Census:
             likely = [row for row in likely if stem in self._texts[row]]
         wanted = Constraints(keywords_in_results=tuple(keywords))
         return rows_of(row for row in likely if on_topic(self.product(row), wanted))
+
+    def _title(self, row: int) -> str:
+        return name_parts(self.names[row], self.brands[row]).title
 
     def _on_topic(
         self, categories: tuple[str, ...], brands: tuple[str, ...], keywords: tuple[str, ...]
@@ -210,21 +210,33 @@ class _NameList:
         self._ends = np.cumsum([len(name) + 1 for name in squashed])
 
     def holding(self, phrase: str) -> Rows:
-        starts = [found.start() for found in re.finditer(re.escape(_squashed(phrase)), self._text)]
+        wanted, starts, start = _squashed(phrase), [], -1
+        while (start := self._text.find(wanted, start + 1)) >= 0:
+            starts.append(start)
         return np.unique(self._rows[np.searchsorted(self._ends, starts, side="right")])
 
 
-def _all_text(product: Product) -> str:
-    values = (key if value is True else str(value) for key, value in product.attributes.items())
-    fields = (product.name, product.brand or "", *product.categories, product.description)
-    return " ".join((*fields, *(value for value in values if "://" not in value)))
+def _squashed_record(product: Product) -> str:
+    values = [key if value is True else str(value) for key, value in product.attributes.items()]
+    rest = " ".join([product.description, *[value for value in values if "://" not in value]])
+    named = _squashed_words(f"{product.name} {product.brand or ''}")
+    return f"{named}{_squashed_levels(product.categories)}{_squashed_words(rest)}"
+
+
+@lru_cache(maxsize=1 << 14)
+def _squashed_levels(levels: tuple[str, ...]) -> str:
+    return _squashed_words(" ".join(levels))
 
 
 def _squashed(text: str) -> str:
     """The stems run together: a record that has a word must have its stem in here."""
-    return "".join(map(_squashed_chunk, text.split())) or text
+    return _squashed_words(text) or text
 
 
-@lru_cache(maxsize=1 << 17)
+def _squashed_words(text: str) -> str:
+    return "".join(map(_squashed_chunk, text.split()))
+
+
+@lru_cache(maxsize=1 << 16)
 def _squashed_chunk(chunk: str) -> str:
-    return "".join(stems(chunk))
+    return "".join(map(singular, words(chunk))) if chunk.isascii() else "".join(stems(chunk))

@@ -115,9 +115,7 @@ def _other_types(stock: Stock, query: str, allowed: str) -> list[str]:
     namer = stock.census.namer
     said = namer.findable_by(query)
     added = said - namer.findable_by(allowed)
-    nouns = (shelf.noun.bare for shelf in stock.shelves)
-    named = (noun for noun in nouns if said.issuperset(namer.keys(noun)))
-    return [namer.head(noun) for noun in named if namer.head(noun) in added]
+    return [head for head, keys in stock.type_words if head in added and said.issuperset(keys)]
 
 
 def _unexpressed(what: str) -> Rejected:

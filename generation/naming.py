@@ -40,10 +40,10 @@ class NameParts(NamedTuple):
 
 def plain(text: str) -> str:
     """As a shopper would type it, with no trademark signs."""
-    return " ".join(_SIGNS.sub("", text).split())
+    return " ".join((text if text.isascii() else _SIGNS.sub("", text)).split())
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 12)
 def name_parts(name: str, brand: str | None) -> NameParts:
     text, prefix = plain(name), plain(brand or "")
     if prefix and text[: len(prefix) + 1].lower() in [prefix.lower() + end for end in " :,"]:
@@ -61,11 +61,12 @@ class Namer:
         self.is_english = language == "en"
         self.head_first = language in _HEAD_FIRST
         self.keys = lru_cache(maxsize=1 << 16)(self._keys)
+        self.head = lru_cache(maxsize=1 << 16)(self._head)
 
     def findable_by(self, text: str) -> set[str]:
         return terms(text) if self.is_english else set(map(_root, terms(text)))
 
-    def head(self, phrase: str) -> str:
+    def _head(self, phrase: str) -> str:
         """The word that names the thing: "kettle" in "electric kettle"."""
         return _outer_word(phrase, self.keys, self.head_first)
 

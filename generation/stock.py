@@ -8,8 +8,9 @@ from functools import cached_property
 from tempfile import TemporaryFile
 
 import numpy as np
+from numpy.typing import NDArray
 
-from generation.census import Census, Rows, among, both, either, rows_of, without
+from generation.census import Census, Rows, both, either, rows_of, without
 from generation.draft import Ask
 from generation.draws import Draws
 from generation.glossary import Entry, entries
@@ -48,6 +49,12 @@ class Stock:
     @cached_property
     def shelves(self) -> list[Shelf]:
         return find_shelves(self.census, self.pool)
+
+    @cached_property
+    def type_words(self) -> list[tuple[str, tuple[str, ...]]]:
+        """For each shelf, the word that names the thing, and all of its noun's words."""
+        namer, nouns = self.census.namer, (shelf.noun.bare for shelf in self.shelves)
+        return [(namer.head(noun), namer.keys(noun)) for noun in nouns]
 
     @cached_property
     def glossed(self) -> list[Shelf]:
@@ -90,8 +97,15 @@ class Stock:
         return shelf, self.record_on(draws, shelf)
 
     def broadest_shelf(self, product_id: str) -> Shelf | None:
-        row = rows_of([self.census.row_of[product_id]])
-        return next((shelf for shelf in self.shelves if among(row, shelf.members)[0]), None)
+        shelf: Shelf | None = self._broadest_shelves[self.census.row_of[product_id]]
+        return shelf
+
+    @cached_property
+    def _broadest_shelves(self) -> NDArray[np.object_]:
+        by_row = np.full(len(self.census.names), None)
+        for shelf in reversed(self.shelves):
+            by_row[shelf.members] = shelf
+        return by_row
 
     def brand_named(self, text: str) -> str | None:
         return self._brands.get(stems(text))

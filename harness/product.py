@@ -2,12 +2,19 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from harness.digest import digest
 
 PATH_SEPARATOR = " > "
+
+Paths = tuple[tuple[str, ...], ...]
+
+
+@lru_cache(maxsize=1 << 14)
+def levels_of(paths: Paths) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(level for path in paths for level in path))
 
 
 @dataclass(frozen=True)
@@ -17,15 +24,15 @@ class Product:
     description: str = ""
     brand: str | None = None
     # Each path runs from the department down; a product may sit on several.
-    category_paths: tuple[tuple[str, ...], ...] = ()
+    category_paths: Paths = ()
     price: float | None = None
     # Every other field, as JSON values. Never one of the keys that `record` adds.
     attributes: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
-    @cached_property
+    @property
     def categories(self) -> tuple[str, ...]:
         """Every level of every path."""
-        return tuple(dict.fromkeys(level for path in self.category_paths for level in path))
+        return levels_of(self.category_paths)
 
     @cached_property
     def digest(self) -> str:
@@ -60,7 +67,7 @@ class Product:
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        paths = tuple(tuple(path) for path in stored["category_paths"])
+        paths = tuple(map(tuple, stored["category_paths"]))
         return cls(**{**stored, "category_paths": paths})
 
 

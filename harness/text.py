@@ -55,11 +55,12 @@ def label_key(text: str) -> str:
 
 def words(text: str) -> tuple[str, ...]:
     """The folded words, in order. A hyphen parts words; "1.7" and "men's" are one each."""
+    if text.isascii() and text.isalnum():
+        return (text.lower(),)
     folded = _POSSESSIVE.sub("", fold(text))
     return tuple((_ASCII_WORD if folded.isascii() else _WORD).findall(folded))
 
 
-@lru_cache(maxsize=1 << 16)
 def singular(word: str) -> str:
     """The singular of a folded English word. Any other word loses at most a final "s" or "es"."""
     if word in _IRREGULAR:
@@ -78,10 +79,9 @@ def singular(word: str) -> str:
 
 
 def is_unspaced(word: str) -> bool:
-    return _IS_UNSPACED.match(word) is not None
+    return not word.isascii() and _IS_UNSPACED.match(word) is not None
 
 
-@lru_cache(maxsize=1 << 16)
 def word_stems(word: str) -> tuple[str, ...]:
     """A word's singular or, in a script without spaces, its overlapping pairs of characters."""
     if len(word) > 1 and is_unspaced(word):
@@ -89,9 +89,20 @@ def word_stems(word: str) -> tuple[str, ...]:
     return (singular(word),)
 
 
+def _stemmed(given: tuple[str, ...]) -> tuple[str, ...]:
+    if len(given) == 1:
+        return word_stems(given[0])
+    return tuple(chain.from_iterable(map(word_stems, given)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _chunk_stems(chunk: str) -> tuple[str, ...]:
+    return _stemmed(words(chunk))
+
+
 def stems(text: str) -> tuple[str, ...]:
     """The words in order, blind to case, accents, plurals and hyphens."""
-    return tuple(stem for word in words(text) for stem in word_stems(word))
+    return tuple(chain.from_iterable(map(_chunk_stems, text.split())))
 
 
 def spellings(chunk: str) -> tuple[tuple[str, ...], ...]:
@@ -107,13 +118,25 @@ def spellings(chunk: str) -> tuple[tuple[str, ...], ...]:
     return (given,) if given else ()
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 16)
 def _chunk_terms(chunk: str) -> tuple[str, ...]:
-    spelled = [word for spelling in spellings(chunk) for word in spelling]
+    spelled = sum(spellings(chunk), ())
+    if chunk.isascii():
+        return _stemmed(spelled)
     characters = [character for word in spelled if is_unspaced(word) for character in word]
-    return (*(stem for word in spelled for stem in word_stems(word)), *characters)
+    return (*_stemmed(spelled), *characters)
 
 
 def terms(text: str) -> set[str]:
     """Every stem that the text can be found by: those of all its `spellings`."""
     return set(chain.from_iterable(map(_chunk_terms, text.split())))
+
+
+def spaced_terms(text: str) -> str:
+    """The `terms` with spaces between, repeats and all, which is far quicker on a long text."""
+    return " ".join(map(_spaced_chunk_terms, text.split()))
+
+
+@lru_cache(maxsize=1 << 16)
+def _spaced_chunk_terms(chunk: str) -> str:
+    return " ".join(_chunk_terms(chunk))

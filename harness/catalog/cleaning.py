@@ -42,9 +42,9 @@ def plain_text(value: object) -> str:
         text = _BLOCK.sub(" ", text)
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    if not text.isprintable():
-        text = _UNPRINTABLE.sub("", text)
-    return " ".join(text.split())
+    if text.isprintable() and "  " not in text:  # a space is the only printable whitespace
+        return text.strip()
+    return " ".join(_UNPRINTABLE.sub("", text).split())
 
 
 def label(value: object) -> str:

@@ -1,8 +1,10 @@
 """What one pass over a catalog finds, for those who can't afford another."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from harness.product import PATH_SEPARATOR, Product
+from harness.product import PATH_SEPARATOR, Paths, Product, levels_of
 from harness.text import words
 
 _WORDING_LIMIT = 200_000
@@ -38,32 +40,41 @@ class Stocktake:
         # Runs of text between spaces. Most repeat, so they are cut into words in batches.
         self._wording: set[str] = set()
         self._vocabulary: set[str] = set()
-        self._paths: set[tuple[str, ...]] = set()
+        # Products share few sets of paths and of attribute names, so those are counted whole.
+        self._paths: Counter[Paths] = Counter()
+        self._attribute_names: Counter[tuple[str, ...]] = Counter()
 
     def add(self, product: Product) -> None:
         inventory = self._inventory
         inventory.count += 1
         inventory.priced += product.price is not None
-        brands = [product.brand] if product.brand else []
-        for counts, values in (
-            (inventory.brands, brands),
-            (inventory.categories, product.categories),
-            (inventory.attributes, product.attributes),
-        ):
-            for value in values:
-                counts[value] = counts.get(value, 0) + 1
-        self._paths.update(product.category_paths)
-        text = " ".join([product.name, product.description, *brands, *product.categories])
-        self._wording.update(text.split())
+        if product.brand:
+            inventory.brands[product.brand] = inventory.brands.get(product.brand, 0) + 1
+        self._paths[product.category_paths] += 1
+        self._attribute_names[tuple(product.attributes)] += 1
+        self._wording.update(product.name.split(), product.description.split())
         if len(self._wording) > _WORDING_LIMIT:
             self._cut_words()
 
     def finish(self) -> Inventory:
+        inventory = self._inventory
+        inventory.categories = _totals((levels_of(paths), n) for paths, n in self._paths.items())
+        inventory.attributes = _totals(self._attribute_names.items())
+        self._wording.update(inventory.brands, inventory.categories)
         self._cut_words()
-        self._inventory.vocabulary = sorted(self._vocabulary)
-        self._inventory.category_paths = sorted(map(PATH_SEPARATOR.join, self._paths))
-        return self._inventory
+        inventory.vocabulary = sorted(self._vocabulary)
+        distinct = {path for paths in self._paths for path in paths}
+        inventory.category_paths = sorted(map(PATH_SEPARATOR.join, distinct))
+        return inventory
 
     def _cut_words(self) -> None:
         self._vocabulary.update(words(" ".join(self._wording)))
         self._wording.clear()
+
+
+def _totals(groups: Iterable[tuple[tuple[str, ...], int]]) -> dict[str, int]:
+    totals: dict[str, int] = {}
+    for values, count in groups:
+        for value in values:
+            totals[value] = totals.get(value, 0) + count
+    return totals

@@ -10,7 +10,7 @@ from harness.catalog.categories import are_paths, are_slashed, category_paths, l
 from harness.catalog.cleaning import attribute_value, label, plain_text
 from harness.catalog.columns import FIELDS, Columns
 from harness.catalog.prices import PriceReader
-from harness.product import Product
+from harness.product import Paths, Product
 from harness.tables import Row, limits
 
 _LISTS_SURVEYED = 5_000
@@ -29,6 +29,8 @@ class Survey:
         for row in rows:
             if len(self._sample) < _LISTS_SURVEYED:
                 self._sample.append(row.values)
+            if row.values.keys() <= self.filled.keys():
+                continue
             for column in row.values:
                 if column not in self.filled and row.values[column] not in (None, "", []):
                     self.filled[column] = None
@@ -60,7 +62,7 @@ class ProductReader:
     slashes_part_levels: bool = False
 
     def __post_init__(self) -> None:
-        self._known_paths: dict[str, tuple[tuple[str, ...], ...]] = {}
+        self._known_paths: dict[str, Paths] = {}
         self._used = {column for found in self.columns.values() for column in found}
         if not self._used.isdisjoint(_TWIN_PATHS):
             self._used.update(_TWIN_PATHS)
@@ -85,11 +87,12 @@ class ProductReader:
 
     def _attribute(self, cell: Any) -> Any:
         """1,5 is a number where the prices have decimal commas. Elsewhere it may be a list."""
-        if isinstance(cell, str) and _COMMA_NUMBER.fullmatch(cell) and self.prices.decimal == ",":
+        has_comma = isinstance(cell, str) and "," in cell
+        if has_comma and _COMMA_NUMBER.fullmatch(cell) and self.prices.decimal == ",":
             cell = cell.replace(",", ".")
         return attribute_value(cell)
 
-    def _paths(self, cells: list[Any]) -> tuple[tuple[str, ...], ...]:
+    def _paths(self, cells: list[Any]) -> Paths:
         """Many products share their category cells, so each combination is read once."""
         key = repr(cells)
         if key not in self._known_paths:

@@ -16,7 +16,7 @@ from harness.product import Product
 from harness.search import index_files
 from harness.search.base import FACET_SIZE, SearchBackend, SearchRequest, SearchResult, commonest
 from harness.search.lexicon import Lexicon
-from harness.search.word_query import WordMatchers, all_of, any_of, text_query
+from harness.search.word_query import WordMatcher, WordMatchers, all_of, any_of, text_query
 from harness.text import label_key
 from harness.workspace import Workspace
 
@@ -87,14 +87,16 @@ class EmbeddedSearch(SearchBackend):
 
     def _search(self, request: SearchRequest) -> SearchResult:
         filters = [Query.const_score_query(query, 0.0) for query in self._filters(request)]
-        query = all_of([text_query(request.query, self._words.forgiving), *filters])
-        counted = self._searcher.aggregate(query, self._counting)
+
+        def query(match: WordMatcher) -> Query:
+            return all_of([text_query(request.query, match), *filters])
+
+        counted = self._searcher.aggregate(query(self._words.unranked), self._counting)
         total = int(counted["total"]["value"])
         # Exact matches come first, and are far cheaper to rank alone when they fill the page.
-        exact = all_of([text_query(request.query, self._words.exact), *filters])
         wanted = min(request.limit, total)
-        if len(hits := self._top(exact, wanted)) < wanted:
-            hits = self._top(query, wanted)
+        if len(hits := self._top(query(self._words.exact), wanted)) < wanted:
+            hits = self._top(query(self._words.forgiving), wanted)
         facets = {
             name: commonest(
                 (facet.values[int(bucket["key"])], bucket["doc_count"])

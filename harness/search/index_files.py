@@ -16,10 +16,10 @@ import tantivy
 from harness.catalog.inventory import Inventory
 from harness.config.app import AppConfig
 from harness.digest import digest
-from harness.product import Product
+from harness.product import Paths, Product, levels_of
 from harness.search.base import filter_value
 from harness.search.lexicon import write_lexicon
-from harness.text import stems, terms
+from harness.text import spaced_terms, stems, terms
 
 # Raise it with any change to how catalogs are read or indexed. Other versions' folders go unread.
 INDEX_FORMAT = 6
@@ -29,6 +29,7 @@ INVENTORY_FILE = "inventory.json"
 # Enough to keep a million products in one segment. It is a ceiling, not an allocation.
 _WRITER_BYTES = 500_000_000
 _MAX_ATTRIBUTE_CHARACTERS = 200
+_NESTED = (dict, list)
 _ABANDONED_AFTER_SECONDS = 24 * 3600
 _CONJUNCTION = re.compile(r"[&,/]|\band\b")
 _QUALIFIER = re.compile(r" (for|with) .*", re.I)
@@ -109,17 +110,18 @@ def _write_products(products: Iterator[Product], folder: Path) -> None:
     writer = index.writer(_WRITER_BYTES, num_threads=1)
     brands: dict[str, int] = {}
     categories: dict[str, int] = {}
+    offset = 0
     try:
         with (folder / PRODUCTS_FILE).open("wb") as lines:
             for product in products:
                 document = _document(product)
-                document.add_unsigned("offset", lines.tell())
+                document.add_unsigned("offset", offset)
                 if product.brand:
                     document.add_unsigned("brand", brands.setdefault(product.brand, len(brands)))
                 for level in product.categories:
                     document.add_unsigned("category", categories.setdefault(level, len(categories)))
                 writer.add_document(document)
-                lines.write(json.dumps(product.to_json()).encode() + b"\n")
+                offset += lines.write(json.dumps(product.to_json()).encode() + b"\n")
         writer.commit()
     finally:
         writer.wait_merging_threads()
@@ -143,20 +145,28 @@ def _document(product: Product) -> tantivy.Document:
     if product.price is not None:
         document.add_float("price", product.price)
     # A numeric id would answer the "6" of "iphone 6".
-    text = [product.description, *product.categories, "" if product.id.isdigit() else product.id]
+    text = [product.description, "" if product.id.isdigit() else product.id]
     for name, value in _attribute_values(product):
         if isinstance(value, str):
             text.append(value)
         if len(str(value)) <= _MAX_ATTRIBUTE_CHARACTERS:
             document.add_text("attribute", attribute_term(name, value))
-    named = terms(f"{product.name} {product.brand or ''}")
-    document.add_text("name", " ".join(named))
-    document.add_text("kind", " ".join(_kinds(path[-1]) for path in product.category_paths))
-    document.add_text("text", " ".join(named.union(terms(" ".join(text)))))
+    named = " ".join(terms(f"{product.name} {product.brand or ''}"))
+    filed, kinds = _category_terms(product.category_paths)
+    document.add_text("name", named)
+    document.add_text("kind", kinds)
+    # Repeats do no harm here, since this field matches but never ranks.
+    document.add_text("text", f"{named} {filed} {spaced_terms(' '.join(text))}")
     return document
 
 
 @lru_cache(maxsize=1 << 14)
+def _category_terms(paths: Paths) -> tuple[str, str]:
+    """Those of every level, and the kinds that the last levels name."""
+    every = terms(" ".join(levels_of(paths)))
+    return " ".join(every), " ".join(_kinds(path[-1]) for path in paths)
+
+
 def _kinds(category: str) -> str:
     """What a category's products are: "Laptop Bags & Cases" holds bags and cases, not laptops."""
     phrases = _CONJUNCTION.split(_QUALIFIER.sub("", category))
@@ -168,5 +178,5 @@ def _attribute_values(product: Product) -> Iterator[tuple[str, Any]]:
     for name, given in product.attributes.items():
         for value in given if isinstance(given, list) else [given]:
             is_address = isinstance(value, str) and value.startswith(("http://", "https://", "//"))
-            if not is_address and not isinstance(value, dict | list):
+            if not is_address and not isinstance(value, _NESTED):
                 yield name, value

@@ -1,7 +1,8 @@
 """A shopper's words as tantivy queries, matched as a shop's search box would match them."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from tantivy import Occur, Query, Schema, Searcher
 
@@ -54,6 +55,15 @@ def _spelling(words: tuple[str, ...], ends: bool, match: WordMatcher) -> Query:
     return query if len(words) == 1 else Query.boost_query(query, 1 / len(words))
 
 
+class _Reach(NamedTuple):
+    """The catalog's terms that a word may stand for."""
+
+    exact: set[str]
+    # None when they are too many to list.
+    completions: set[str] | None
+    near: set[str]
+
+
 class WordMatchers:
     def __init__(self, schema: Schema, searcher: Searcher, lexicon: Lexicon) -> None:
         self._schema, self._searcher, self._lexicon = schema, searcher, lexicon
@@ -61,6 +71,9 @@ class WordMatchers:
         self.exact: WordMatcher = lru_cache(maxsize=1 << 13)(self._exact)
         # Also forgives typos, and lets the last word be unfinished.
         self.forgiving: WordMatcher = lru_cache(maxsize=1 << 13)(self._forgiving)
+        # The same matches as `forgiving`, in a form that is quicker to count.
+        self.unranked: WordMatcher = lru_cache(maxsize=1 << 13)(self._unranked)
+        self._reach = lru_cache(maxsize=1 << 13)(self._find_reach)
 
     def _exact(self, word: str, is_last: bool) -> Query:
         return all_of(
@@ -75,37 +88,48 @@ class WordMatchers:
     def _forgiving(self, word: str, is_last: bool) -> Query:
         if is_unspaced(word):
             return self.exact(word, is_last)
-        (stem,) = word_stems(word)
+        reach = self._reach(word, is_last)
         # Ranking loose matches is slow, and matters little when exact ones come before them.
-        known = self._searcher.doc_freq("text", stem) > 0
-        ways = [self.exact(word, is_last)] if known else []
-        if is_last:
-            ways += self._by_prefix(word, stem, ranked=not known)
-        if typos := allowed_typos(word):
-            # An unknown word's final "s" may be the typo rather than a plural.
-            typed = {stem} if known else {stem, word}
-            near = {found for each in typed for found in self._lexicon.near(each, typos)}
-            ways += self._among(near - {stem}, _TYPO, ranked=not known)
+        ranked = not reach.exact
+        ways = [self.exact(word, is_last)] if reach.exact else []
+        if reach.completions is None:
+            ways.append(_loose(partial(self._prefix, word), _PREFIX, ranked))
+        for terms, score in ((reach.completions, _PREFIX), (reach.near, _TYPO)):
+            if terms:
+                ways.append(_loose(partial(self._among, terms), score, ranked))
         return _best_of(ways)
+
+    def _unranked(self, word: str, is_last: bool) -> Query:
+        if is_unspaced(word):
+            return all_of(self._term("text", stem) for stem in word_stems(word))
+        exact, completions, near = self._reach(word, is_last)
+        if completions is None:
+            others = (term for term in (*exact, *near) if not term.startswith(word))
+            return any_of([self._prefix(word, "text"), *(self._term("text", t) for t in others)])
+        return self._among({*exact, *completions, *near}, "text")
+
+    def _find_reach(self, word: str, is_last: bool) -> _Reach:
+        (stem,) = word_stems(word)
+        exact = {stem} if self._searcher.doc_freq("text", stem) else set()
+        # An unknown word's final "s" may be the typo rather than a plural.
+        typed = (exact or {stem, word}) if (typos := allowed_typos(word)) else ()
+        near = {found for each in typed for found in self._lexicon.near(each, typos)}
+        return _Reach(exact, self._completions(word, stem) if is_last else set(), near - {stem})
+
+    def _completions(self, word: str, stem: str) -> set[str] | None:
+        longer = self._searcher.terms_with_prefix("text", word) if len(word) > 2 else None
+        if longer is None or len(longer) > _MAX_LISTED:
+            return None
+        return {term for term, _ in longer} - {stem}
 
     def _term(self, field: str, term: str) -> Query:
         return Query.term_query(self._schema, field, term, "basic")
 
-    def _by_prefix(self, word: str, stem: str, ranked: bool) -> list[Query]:
-        longer = self._searcher.terms_with_prefix("text", word) if len(word) > 2 else None
-        if longer is not None and len(longer) <= _MAX_LISTED:
-            return self._among({term for term, _ in longer} - {stem}, _PREFIX, ranked)
+    def _prefix(self, word: str, field: str) -> Query:
+        return Query.fuzzy_term_query(self._schema, field, word, 0, prefix=True)
 
-        def in_field(field: str) -> Query:
-            return Query.fuzzy_term_query(self._schema, field, word, 0, prefix=True)
-
-        return [_loose(in_field, _PREFIX, ranked)]
-
-    def _among(self, terms: set[str], score: float, ranked: bool) -> list[Query]:
-        def in_field(field: str) -> Query:
-            return any_of(self._term(field, term) for term in sorted(terms))
-
-        return [_loose(in_field, score, ranked)] if terms else []
+    def _among(self, terms: set[str], field: str) -> Query:
+        return any_of(self._term(field, term) for term in sorted(terms))
 
 
 def _loose(in_field: Callable[[str], Query], score: float, ranked: bool) -> Query:

@@ -32,9 +32,10 @@ def is_too_deep(value: dict[str, Any] | list[Any], levels: int = MAX_DEPTH) -> b
     if levels == 0:
         return True
     inside = value.values() if isinstance(value, dict) else value
-    return not _NESTING.isdisjoint(map(type, inside)) and any(
-        is_too_deep(inner, levels - 1) for inner in inside if type(inner) in _NESTING
-    )
+    for inner in inside:  # noqa: SIM110 (any() takes twice as long, on every record)
+        if type(inner) in _NESTING and is_too_deep(inner, levels - 1):
+            return True
+    return False
 
 
 def past_limit(where: object, limit: int, what: str) -> BenchError:
