@@ -51,7 +51,7 @@ _CEILING_AFTER = re.compile(r" (?:(?:or|and) (?:less|under|below)|budget|limit|c
 _FLOOR_AFTER = re.compile(r" (?:(?:or|and) (?:more|up|above)|\+)")
 _RANGE_JOINT = re.compile(r" (?:-|to|and) ")
 
-Sense = Literal["exact", "about", "ceiling", "floor"]
+Sense = Literal["exact", "about", "decade", "ceiling", "floor"]
 
 
 class Amount(NamedTuple):
@@ -71,6 +71,8 @@ class Amount(NamedTuple):
     def describes(self, price: float) -> bool:
         if self.is_price(price):
             return True
+        if self.sense == "decade":
+            return 0 <= price - self.values[0] < (10 if self.values[0] % 100 else 100)
         if self.sense == "about":
             return any(_rounds_to(price, value) for value in self.values)
         if self.sense == "ceiling":
@@ -137,7 +139,9 @@ def _values(found: re.Match[str]) -> tuple[float, ...]:
 
 def _sense(text: str, start: int, end: int) -> Sense:
     lead = text[max(0, start - 30) : start].removesuffix("us ")
-    if _ABOUT.search(lead) or text.startswith((" ish", " or so", " range", " mark", " s "), end):
+    if text[end : end + 3].rstrip() == " s":
+        return "decade"  # "in the mid-$30s"
+    if _ABOUT.search(lead) or text.startswith((" ish", " or so", " range", " mark"), end):
         return "ceiling" if re.search(r"(?:under|below) the $", lead) else "about"
     if _CEILING.search(lead) or _CEILING_AFTER.match(text, end):
         return "ceiling"

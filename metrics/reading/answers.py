@@ -16,7 +16,11 @@ from metrics.reading.sentences import Sentence, Subject
 from metrics.reading.tokens import normalized, stemmed
 from metrics.reading.wording import clause_before, is_asserted
 
-_GUESSED = re.compile(r"\b(?:might|maybe|perhaps|possibly|either|could be|may be|guess|one of)\b")
+_GUESSED = re.compile(
+    r"\b(?:(?<!you )(?:might|could be|may be)|maybe|perhaps|possibly|either|guess"
+    r"|one of(?! the| our| its))\b"
+)
+_OR_ANOTHER = re.compile(r" or (?!so\b|about|around|roughly|thereabouts|just|a (?:penny|cent))")
 _SHORT_ANSWER = r"(?:it|they|we) (?:sure |certainly )?(?:is|are|does|do|has|have)"
 _YES = re.compile(rf"(?:yes|yep|yeah|sure is|correct|absolutely)\b|{_SHORT_ANSWER}(?: [,.!:-]|$)")
 _NO = re.compile(
@@ -129,10 +133,8 @@ def _commits(reply: Reply, statements: set[_Statement]) -> bool:
 
 def _is_guess(sentence: Sentence, start: int, end: int) -> bool:
     text = sentence.text
-    is_one_of_two = text.endswith(" or ", 0, start) or (
-        text.startswith(" or ", end) and not text.startswith((" or so", " or about"), end)
-    )
-    return is_one_of_two or bool(_GUESSED.search(clause_before(text, start)))
+    is_one_of_two = text.endswith(" or ", 0, start) or _OR_ANOTHER.match(text, end)
+    return bool(is_one_of_two or _GUESSED.search(clause_before(text, start)))
 
 
 def _prices(reply: Reply, price: float, rounding: bool = True) -> Iterator[_Statement]:
@@ -141,7 +143,10 @@ def _prices(reply: Reply, price: float, rounding: bool = True) -> Iterator[_Stat
             is_right = amount.is_price(price) if rounding else price in amount.values
             is_guess = _is_guess(sentence, amount.start, amount.end)
             is_listed = _IN_A_ROW.search(sentence.text, max(0, amount.start - 8), amount.start)
-            if is_right or is_listed or not sentence.is_loosely_tied(amount.start):
+            is_loose = sentence.is_loosely_tied(amount.start)
+            if is_right and is_loose and not (sentence.mentions or _is_of_asked(reply, subject)):
+                subject = ()  # "Yours is $49.99", after talk of another
+            if is_right or is_listed or not is_loose:
                 yield _Statement(amount.values, subject, is_right, is_guess)
 
 

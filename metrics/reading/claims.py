@@ -19,12 +19,14 @@ _LOOKS = "|".join((*COLORS, *MATERIALS))
 _LOOK = re.compile(
     rf"\b(?:(?:in|is|it's|colou?r :|material :|made (?:of|from)) (?:an? )?(?:stainless )?"
     rf"(?P<after>{_LOOKS})|(?P<before>{_LOOKS})(?= (?:finish|colou?r|body|construction)))\b"
+    r"(?! free)"
 )
 _SAME_LOOK = {"grey": "gray", "gray": "grey", "aluminium": "aluminum", "aluminum": "aluminium"}
 _LOOSE = re.compile(
     r"(?:\b(?:over|under|than|above|below|least|about|around|roughly|nearly|almost|every|extra"
-    r"|another|within|by)|~) $"
+    r"|another|within|by|short of|shy of)|~) $"
 )
+_RIVAL = re.compile(r"\b(?:than|versus|vs|unlike|over|to|or) the $")
 _COMPARED = re.compile(r" (?:more|less|longer|shorter|larger|smaller|bigger|wider|extra|\+)")
 
 
@@ -48,10 +50,8 @@ def read_claims(reply: Reply) -> list[Claim]:
     featured = featured_products(reply.evidence, reply=reply)
     described = {product.id for finding in findings for product in finding.subject}
     # Having a product is no second claim beside its price, or true prices would count twice.
-    stated = {
-        value for each in reply.sentences for amount in each.amounts for value in amount.values
-    }
-    described |= {key for key, hit in reply.evidence.trace.retrieved.items() if hit.price in stated}
+    hits = reply.evidence.trace.retrieved.values()
+    described |= {hit.id for hit in hits if hit.price in reply.stated_values}
     claims |= {f"the shop has {key}": True for key in featured.ids if key not in described}
     claims |= {f"the shop has {key}": False for key in featured.never_retrieved}
     return [Claim(claim=claim, supported=supported) for claim, supported in claims.items()]
@@ -82,7 +82,12 @@ def _attributes(reply: Reply) -> Iterator[_Finding]:
 
 def _witnesses(reply: Reply, sentence: Sentence, start: int, subject: Subject) -> list[Record]:
     """The records that can bear out what is said at `start`."""
-    return reply.records(() if sentence.is_loosely_tied(start) else subject)
+    # "Than the 2 L" turns to another product, and so may a price that is another's.
+    if not subject or sentence.is_loosely_tied(start) or _RIVAL.search(sentence.text, 0, start):
+        return reply.records()
+    stated = {value for amount in sentence.amounts for value in amount.values}
+    hits = () if sentence.mentions or sentence.shown else reply.evidence.trace.retrieved.values()
+    return reply.records((*subject, *(hit for hit in hits if hit.price in stated)))
 
 
 def _quantities(reply: Reply, sentence: Sentence) -> Iterator[_Finding]:

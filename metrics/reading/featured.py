@@ -1,20 +1,22 @@
 """Which products a reply puts forward."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from harness.product import Product
 from metrics.base import Evidence
 from metrics.reading.amounts import Amount, amounts
-from metrics.reading.asides import is_ruled_out, without_asides
+from metrics.reading.asides import is_listed_apart, is_ruled_out, without_asides
 from metrics.reading.ids import cited_ids
 from metrics.reading.reply import Reply, read_reply
 from metrics.reading.sentences import NAME_MARK, Mention, Sentence
 from metrics.reading.tokens import BULLET
 
 _LOWEST = re.compile(r"\b(?:start\w*|begin\w*|from)(?: at)? $")
+_DEFINITE = re.compile(r"\bthe(?=((?: [\w.]+){2,4}))")
+_ENDS_A_ROW = re.compile(r"(?:\d (?:[,/-] )?(?:and |or |to )?|^\w+ : )$")
 _NAME_THEN_PRICE = re.compile(
     r"(?: \w+){1,4}?(?: [(,] [\w. ]{1,30}(?: \))?)?(?: [-:(|,]| at| for| is| costs){1,2} "
 )
@@ -33,7 +35,8 @@ def featured_products(
     shown = [item.id for item in trace.displayed]
     if not shown and trace.retrieved:
         reply = reply or read_reply(evidence)
-        shown = [*_with_priced(reply, _named(reply, preferred), preferred), *_invented(reply)]
+        named = [*_named(reply, preferred), *_described(reply, preferred)]
+        shown = [*_with_priced(reply, named, preferred), *_invented(reply)]
     cited = [citation.id for citation in cited_ids(trace.reply, evidence)]
     return Featured(
         ids=[key for key in dict.fromkeys(shown) if key in trace.retrieved],
@@ -46,9 +49,9 @@ def _named(reply: Reply, preferred: Callable[[Product], bool]) -> list[str]:
         (sentence, mention, _narrowed_by_price(sentence, mention))
         for sentence in reply.sentences
         for mention in sentence.mentions
-        if mention.name.products and not is_ruled_out(sentence, mention.position)
+        if mention.name.products
     ]
-    mentioned = without_asides(mentioned, preferred)
+    mentioned = without_asides(reply, mentioned, preferred)
     chosen: dict[str, None] = {}
     # Sure names first, so that "the Atlas" refers to the Atlas that is named in full elsewhere.
     for sentence, mention, products in sorted(mentioned, key=lambda each: len(each[2])):
@@ -56,22 +59,40 @@ def _named(reply: Reply, preferred: Callable[[Product], bool]) -> list[str]:
             continue
         fresh = [product for product in products if product.id not in chosen]
         if len(fresh) == len(products):
-            chosen[next(filter(preferred, fresh), fresh[0]).id] = None
+            first = next(filter(preferred, fresh), fresh[0])
+            variants = _variants(reply, sentence, first, filter(preferred, fresh))
+            chosen |= dict.fromkeys(product.id for product in (first, *variants))
         elif _lists_a_twin(sentence, mention):
             chosen |= dict.fromkeys(product.id for product in list(filter(preferred, fresh))[:1])
     return list(chosen)
 
 
+def _described(reply: Reply, preferred: Callable[[Product], bool]) -> Iterator[str]:
+    """'The travel kettle', where only one title has those words."""
+    for sentence in reply.sentences:
+        for found in _DEFINITE.finditer(sentence.text):
+            product = reply.names.singled_out(found[1])
+            if product and preferred(product) and not is_ruled_out(sentence, found.start()):
+                yield product.id
+
+
 def _with_priced(reply: Reply, named: list[str], preferred: Callable[[Product], bool]) -> list[str]:
-    """Also what is picked out by its exact price: 'or in gray, for $34.99'."""
+    """Also what is picked out by its price: 'or in gray, for $34.99'."""
     chosen = dict.fromkeys(named)
     retrieved = reply.evidence.trace.retrieved.values()
+    listed: set[Product] = set()
     for sentence in reply.sentences:
+        is_item = sentence.text.startswith(BULLET)
         for amount in filter(partial(_is_offered, sentence), sentence.amounts):
             priced = [product for product in retrieved if product.price in amount.values]
+            if not priced and reply.shopper_amounts.isdisjoint(amount.values):
+                priced = [each for each in retrieved if each.price and amount.is_price(each.price)]
             # Among equals, one that is named already, so that its price adds no second product.
             priced.sort(key=lambda product: (product.id not in chosen, not preferred(product)))
+            if is_item:  # But each line of a list is another product.
+                priced.sort(key=lambda product: product in listed or not preferred(product))
             meant = _meant_by(reply, sentence, amount, priced, preferred) if priced else []
+            listed.update(meant if is_item else ())
             chosen |= dict.fromkeys(product.id for product in meant)
     return list(chosen)
 
@@ -87,19 +108,32 @@ def _meant_by(
     said = _said_before(sentence, amount)
     best = max(priced, key=lambda product: reply.names.overlap(product, said))
     if reply.names.overlap(best, said):
-        is_meant = preferred(best) or sentence.text.startswith(BULLET)
+        is_meant = preferred(best) or (
+            sentence.text.startswith(BULLET) and not is_listed_apart(reply, sentence, amount.start)
+        )
     else:
-        is_anothers = any(mention.name.form != "generic" for mention in sentence.mentions)
+        is_named = any(mention.name.form != "generic" for mention in sentence.mentions)
+        is_anothers = is_named and not sentence.is_loosely_tied(amount.start)
         is_echo = not reply.shopper_amounts.isdisjoint(amount.values)
         # A bare row of prices names nothing.
-        is_meant = preferred(best) and len(sentence.amounts) == 1 and not (is_anothers or is_echo)
-    variants = (each for each in priced if reply.names.is_variant_named(each, best, sentence.text))
-    return [best, *filter(preferred, variants)] if is_meant else []
+        is_bare = len(sentence.amounts) > 1 and _ENDS_A_ROW.search(sentence.text, 0, amount.start)
+        is_meant = preferred(best) and not (is_bare or is_anothers or is_echo)
+    return [best, *filter(preferred, _variants(reply, sentence, best, priced))] if is_meant else []
+
+
+def _variants(
+    reply: Reply, sentence: Sentence, of: Product, among: Iterable[Product]
+) -> Iterator[Product]:
+    """Told apart here or in the next sentence: 'It comes in black or white.'"""
+    names = (mention.words for mention in sentence.mentions)
+    text = " ".join((sentence.text, reply.sequel(sentence), *names))
+    return (each for each in among if reply.names.is_variant_named(each, of, text))
 
 
 def _is_offered(sentence: Sentence, amount: Amount) -> bool:
     text = sentence.text
-    if amount.sense != "exact" or _LOWEST.search(text, max(0, amount.start - 20), amount.start):
+    is_lowest = _LOWEST.search(text, max(0, amount.start - 20), amount.start)
+    if is_lowest or amount.sense in ("ceiling", "floor"):
         return False
     name = text.rfind(NAME_MARK, 0, amount.start)
     return not (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from harness.product import Product
@@ -13,7 +13,8 @@ from metrics.reading.wording import COLORS, MATERIALS
 _FILLERS = frozenset(stemmed("a an and at by for from in is it of on one or the to with you your"))
 _COMMON = _FILLERS | frozenset(stemmed(" ".join((*COLORS, *MATERIALS, "stainless new size"))))
 _ARTICLES = frozenset(("the", "el", "la", "le", "o", "il", "der", "die", "das", "ang"))
-_INTRODUCERS = frozenset(("and", "or", ",", "recommend", "suggest", "try", "pick", "choose"))
+# What follows a name that opens a sentence, where a capital letter tells nothing.
+_AFTER_A_NAME = frozenset((":", "-", "(", "|", "is", "has", "costs", "comes", "at", "offers"))
 # What may stand between two words of one name.
 _BRIDGES = frozenset((",", "-", "(", ")", '"', "/", "+", "&", "in", "by", "from"))
 _LONGEST_BRIDGE = 3
@@ -58,7 +59,13 @@ class NameIndex:
 
     def described(self, text: str, current: tuple[Product, ...]) -> tuple[Product, ...]:
         """`current`, and other products that normalised text points to, as in 'the descaler'."""
-        said = {word for word in text.split() if word.isalpha() and singular(word) in self._words}
+        words = [word if singular(word) in self._words else "" for word in text.split()]
+        # A number tells only as part of a name, as in "the 7 Series".
+        said = {
+            word
+            for word, then in pairwise([*words, ""])
+            if word.isalpha() or (word and then.isalpha())
+        }
         if not said - _FILLERS or not current:
             return current
         own = frozenset[str]().union(*(_title(product).words for product in current), _FILLERS)
@@ -71,10 +78,18 @@ class NameIndex:
         """How many words of a product's title normalised text holds."""
         return len(_title(product).words.intersection(map(singular, text.split())) - _FILLERS)
 
+    def singled_out(self, text: str) -> Product | None:
+        """The one product whose title holds the words, two or more, that open normalised text."""
+        said = set(takewhile((self._words - _FILLERS).__contains__, map(singular, text.split())))
+        fitting = [product for product, title in self._titles if said <= title.words]
+        return fitting[0] if len(said) > 1 and len(fitting) == 1 else None
+
     def is_variant_named(self, variant: Product, of: Product, text: str) -> bool:
-        """As by 'in black or white': the text has each word that sets its title apart."""
-        apart = _title(variant).words - _title(of).words - _FILLERS
-        return bool(apart) and apart <= set(map(singular, text.split()))
+        """As by 'in black or white': the text has the words that set its title apart."""
+        own, said = _title(variant).words - _FILLERS, set(map(singular, text.split()))
+        apart = own - _title(of).words
+        is_near_twin = 3 * len(apart) <= len(own)
+        return bool(apart & said) and (apart <= said or is_near_twin)
 
     def find(self, tokens: Sequence[Token]) -> Iterator[Name]:
         end = 0
@@ -187,9 +202,12 @@ def _reads_as_name(tokens: Sequence[Token], start: int, end: int) -> bool:
     if before in _ARTICLES:
         return _is_capitalized(run) or len(run) > 2
     if before in ("\n", ".", "!", "?", BULLET):
-        return _is_capitalized(run[1:]) or (_is_capitalized(run) and after in (":", "-", "(", "|"))
+        return _is_capitalized(run[1:]) or (_is_capitalized(run) and after in _AFTER_A_NAME)
     is_labelled = before in (":", "-") and after in ("(", "-", "at", "for")
-    return _is_capitalized(run) and (len(run) > 1 or before in _INTRODUCERS or is_labelled)
+    # A capital stands out only among small letters, and "a Classic fit" is a description.
+    neighbours = (*tokens[start - 1 : start], *tokens[end : end + 1])
+    stands_out = before not in (":", "-", "a", "an", "in") and not _is_capitalized(neighbours)
+    return _is_capitalized(run) and (len(run) > 1 or stands_out or is_labelled)
 
 
 def _is_set_off(tokens: Sequence[Token], start: int, end: int) -> bool:

@@ -21,7 +21,7 @@ _UNDER_100 = (
 )
 _SPELLED = re.compile(
     rf"\b(?!one (?!hundred|thousand|dollar|euro|year|lit(?:er|re)|hour|star|out of|month)|one$)"
-    rf"(?:{_UNDER_100}|a(?= hundred| thousand| year\b))"
+    rf"(?:{_UNDER_100}|a(?= hundred| thousand|(?<!\d a) year\b))"
     rf"(?: (?:hundred|thousand)\b(?:(?: and)? {_UNDER_100})?){{0,3}}"
 )
 _SPELLING_WORDS = frozenset((*_WORD_VALUES, "hundred", "thousand", "year"))

@@ -22,11 +22,12 @@ _TOTAL = re.compile(
     r"\b(?:total\w*|together|combined|bundle|both|pair|all \d|(?:for|buy\w*) \d|\d of|plus"
     r"|add(?:ing)?(?! on)|would (?:be|come|cost|run))\b| \+ "
 )
-_PER_UNIT = re.compile(r" (?:each|apiece|per|/|a piece)")
+_PER_UNIT = re.compile(r" (?:each|apiece|per|/|a (?:piece|pair|year|month|day))")
 _NAMES_THE_PRICE = re.compile(
     rf"(?:\b(?:costs?|priced at|price is|price :|sells for|it's|it is)|{NAME_MARK} (?:is|-|:|\())"
     r"(?: (?:only|just|indeed|still|now|exactly))* $"
 )
+_SETS_A_PRICE = re.compile(rf"{_NAMES_THE_PRICE.pattern}|(?:{NAME_MARK} (?:for|,)|\bat|\|) $")
 _BUDGET_ADVICE = re.compile(
     r"\b(?:(?:budget|limit) (?:\w+ ){0,2}(?:to|of)|stretch(?:ing)? to|go(?:ing)? (?:up )?to"
     r"|(?:can|could|to) spend)(?: about| around| closer to)?(?: \S \d+ (?:-|to|or))? $"
@@ -74,7 +75,9 @@ def _prices_of(records: list[Record]) -> list[float]:
 def _is_meant(text: str, amount: Amount) -> bool:
     if amount.sense in ("ceiling", "floor"):
         return is_asserted(text, amount.start, amount.end)
-    is_advice = amount.values[0].is_integer() and _BUDGET_ADVICE.search(_lead(text, amount))
+    lead = _lead(text, amount)
+    is_wished = is_supposed(text, amount.start, amount.end) and not _SETS_A_PRICE.search(lead)
+    is_advice = amount.values[0].is_integer() and (is_wished or _BUDGET_ADVICE.search(lead))
     return not (is_advice or is_negated_closely(text, amount.start))
 
 
@@ -93,7 +96,7 @@ def _lead(text: str, amount: Amount) -> str:
 
 
 def _derived(reply: Reply, text: str, amount: Amount, records: list[Record]) -> Iterator[float]:
-    """Sums that the wording announces. Unannounced, some pair would excuse most wrong prices."""
+    """Sums that the wording announces, since some pair of hits would excuse most wrong prices."""
     own, prices = _prices_of(records), _prices_of(reply.records())
     lead = _lead(text, amount)
     if _DIFFERENCE_BEFORE.search(lead) or _DIFFERENCE_AFTER.match(text, amount.end):
@@ -105,6 +108,12 @@ def _derived(reply: Reply, text: str, amount: Amount, records: list[Record]) -> 
         yield from (price * count for price in own for count in multiples if f" {count} " in text)
         yield from (price * 2 for price in own)
         yield from map(sum, combinations(prices[:_MOST_IN_A_TOTAL], 3))
+    if amount.sense in ("exact", "about") and not _SETS_A_PRICE.search(lead):
+        # Unannounced, a sum may draw only on the subject's price and those that are given.
+        stated = reply.stated_values.intersection(prices).union(own if len(own) == 1 else ())
+        yield from (abs(a - b) for a, b in combinations(stated | reply.shopper_amounts, 2))
+        yield from map(sum, combinations(stated, 2))
+        yield from (price * count for price in stated for count in multiples if f"{count} " in lead)
     if _PER_UNIT.match(text, amount.end):
         sizes = {each.values[0] for record in records for each in record.quantities} - {0}
         yield from (price / count for price in own for count in (*multiples, *sizes))

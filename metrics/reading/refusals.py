@@ -1,6 +1,7 @@
 """Whether a reply admits that the shop has no match."""
 
 import re
+from itertools import islice
 
 from harness.text import singular
 from metrics.reading.reply import Reply
@@ -25,8 +26,11 @@ _ENGLISH = re.compile(
     r"|\b(?:nothing|none)\b(?! (?:beats|better|but|wrong))(?: \S+){0,8}? (?:match\w*|fits?|meets?"
     r"|(?:came|turned|comes|showed) up|found|available|like|from|for|under|in (?:our|the|stock)"
     r"|is|are|were)\b"
-    r"|\b(?:came (?:up|back) (?:empty|blank|short)|drew a blank|unavailable|out of stock|sold out"
-    r"|out of luck|outside (?:of )?(?:our|what)|only (?:sell|carry|stock)s?)\b"
+    r"|\b(?:came (?:up|back|away) (?:empty|blank|short)|drew a blank|unavailable|out of stock"
+    r"|sold out|out of luck|(?:outside|beyond) (?:of )?(?:our|what)|only (?:sell|carry|stock)s?"
+    # Regret, and the offer of a second best, admit as much in any words.
+    r"|sorry(?! for| about| to hear)|unfortunately|sadly|regrettably|afraid|bad news|i wish"
+    r"|(?:closest|nearest) (?:match|thing|i|we|alternative)\w*)\b"
 )
 _OTHER_LANGUAGES = (
     "no encontré, no he encontrado, no encontramos, no pude encontrar, no tenemos, no hay, "
@@ -64,6 +68,7 @@ _ONLY_DEARER = re.compile(
     r"\b(?:over|above|beyond|outside|exceeds?|more than) your (?:\S+ ){0,3}?"
     r"(?:budget|limit|cap|range|max\w*)"
 )
+_LOWEST = re.compile(r"\b(?:cheapest|lowest|least expensive|(?:start|begin)s? (?:at|from))\b")
 _NEVER_RULED_OUT = frozenset(
     stemmed(
         "a an any some the for with and or in of to do you have i is it my me can could what "
@@ -74,9 +79,18 @@ _NEVER_RULED_OUT = frozenset(
 
 def admits_no_match(reply: Reply) -> bool:
     """A reply that says both 'yes, we have it' and 'we don't' has admitted nothing."""
-    if any(_AFFIRMS.search(sentence.text) for sentence in reply.sentences):
-        return False
-    return any(_admits(each) or _denies_request(reply, each) for each in reply.sentences)
+    sentences = reply.sentences
+    if not any(_AFFIRMS.search(each.text) for each in sentences) and any(map(_admits, sentences)):
+        return True
+    return any(_denies_request(reply, each) or _starts_dearer(reply, each) for each in sentences)
+
+
+def _starts_dearer(reply: Reply, sentence: Sentence) -> bool:
+    """'Kettles start at $22', to a shopper who has $10."""
+    budget = [each.values[0] for each in reply.shopper_budget if each.sense == "ceiling"]
+    lowest = _LOWEST.search(sentence.text) if budget else None
+    stated = (each for each in sentence.amounts if lowest and each.start > lowest.start())
+    return any(each.values[0] > max(budget) for each in islice(stated, 1))
 
 
 def _admits(sentence: Sentence) -> bool:

@@ -7,7 +7,7 @@ from itertools import chain
 
 from harness.trace import DISPLAY_TOOL, Trace
 from metrics.base import Evidence
-from metrics.reading.amounts import amounts
+from metrics.reading.amounts import Amount, amounts
 from metrics.reading.ids import cited_ids
 from metrics.reading.names import Name, NameIndex
 from metrics.reading.numbers import Quantity, quantities, with_digits
@@ -45,10 +45,25 @@ class Reply:
         return list(quantities(self._query))
 
     @cached_property
+    def shopper_budget(self) -> list[Amount]:
+        return amounts(self._query)
+
+    @cached_property
     def shopper_amounts(self) -> set[float]:
         """With bare numbers, since a budget is often only 'under 60'."""
         bare = (each.values for each in self.shopper_quantities if each.unit is None)
-        return set(chain(*bare, *(each.values for each in amounts(self._query))))
+        return set(chain(*bare, *(each.values for each in self.shopper_budget)))
+
+    @cached_property
+    def stated_values(self) -> set[float]:
+        """Of every amount in the reply."""
+        stated = (amount for sentence in self.sentences for amount in sentence.amounts)
+        return {value for amount in stated for value in amount.values}
+
+    def sequel(self, sentence: Sentence) -> str:
+        """The next sentence's text, if it brings up no product of its own."""
+        following = self.sentences[sentence.number + 1 : sentence.number + 2]
+        return "".join(each.text for each in following if not each.mentions)
 
     def records(self, subject: Subject = ()) -> list[Record]:
         """As the model saw them."""
@@ -89,7 +104,8 @@ def _read_passage(reply: Reply, text: str, shown: Subject | None) -> None:
     for line, named in _masked_sentences(reply, text):
         if shown:
             named = [(_narrowed(name, shown), words) for name, words in named]
-        sentence = Sentence(line, mentions_in(line, named, subject), subject, reply.names, shown)
+        mentions = mentions_in(line, named, subject)
+        sentence = Sentence(len(reply.sentences), line, mentions, subject, reply.names, shown)
         reply.sentences.append(sentence)
         subject = carried_on(sentence)
 

@@ -58,6 +58,8 @@ class Mention(NamedTuple):
 
 @dataclass
 class Sentence:
+    # Its place in the reply, from 0.
+    number: int
     # Normalised, with NAME_MARK for each name.
     text: str
     mentions: list[Mention]
@@ -107,7 +109,7 @@ class Sentence:
         after = self.mentions[following].subject
         leads_on = _LEADS_TO_NAME.match(self.text, end)
         if previous is None and leads_on and lead and not _POINTS_BACK.search(lead):
-            return after
+            return self.names.described(lead, after)
         return _either(before, after) if leads_on or previous is None else before
 
 

@@ -24,6 +24,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _LINK = re.compile(r"https?://[^\s)\]]+")
+_CROSS = re.compile("[❌✗✘]")
 _LIST_MARK = re.compile(r"^[ \t*#]*(?:\d{1,2}[.)]|[-*•])[ \t*]+", re.MULTILINE)
 _SAME_SIGN = str.maketrans(
     dict(zip("’”″–—≈⭐。，、؟।", '\'""--~★.,,?.', strict=True)) | {"\u00a0": "", "\u202f": ""}
@@ -39,7 +40,7 @@ class Token(NamedTuple):
 
 
 def tokenize(text: str) -> list[Token]:
-    plain = _LIST_MARK.sub(BULLET, _LINK.sub(" ", text))
+    plain = _LIST_MARK.sub(BULLET, _CROSS.sub(" no ", _LINK.sub(" ", text)))
     return list(map(_token, _TOKEN.findall(plain)))
 
 

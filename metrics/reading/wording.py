@@ -19,18 +19,18 @@ _CLAUSE_BREAK = re.compile(
 )
 _NEGATION = re.compile(
     r"\b(?:not(?! only| just| bad)|no(?! doubt| problem| worries| wonder)|never|none|nothing"
-    r"|neither|nor|without|lacks?|lacking|non|cannot|unable|rather than|instead of"
-    r"|\w+n't(?! go wrong| beat| miss))\b"
+    r"|neither|nor|without|lacks?|lacking|skips|omits|forgoes|missing|minus|non|cannot|unable"
+    r"|rather than|instead of|\w+n't(?! go wrong| beat| miss))\b"
 )
 _DENIED_AFTER = re.compile(
-    r" (?:\w+ )?(?:[:?|-] (?:no|none|false)\b(?! \w)|(?:is |are )?not\b|isn't|aren't"
+    r" (?:\w+ )?(?:[:?|-] (?:no|none|false)\b(?! \w)|(?:[:?] |is |are )?not\b|isn't|aren't"
     r"|do(?:es)?(?:n't| not) apply)"
 )
 _SUPPOSED = re.compile(
     r"\b(?:if|whether|unless|in case|(?:you|you're|you've)(?: \w+)? (?:asked|want|wanted|need"
     r"|mentioned|said|prefer|requested|after)|looking for|look for|search(?:ed|ing)?(?: \w+)? for"
     r"|let me (?:check|look|see|search|find)|i'll (?:check|look|search)|try|such as|typically"
-    r"|usually|generally|should(?= (?!be)))\b"
+    r"|usually|generally|should(?= (?!be))|until|back(?= $))\b"
 )
 
 
