@@ -96,8 +96,8 @@ def _notes(report: Row) -> Iterator[str]:
     yield "Band is how exact a score is, not how good: LOW is too inexact to qualify."
     if any(task["groups_to_settle"] for task in report["tasks"].values()):
         yield (
-            "A group is the cases about the same products. For more of both, run a dataset made "
-            "with a larger --per-metric."
+            "A group is a set of related cases. A small catalog has only so many, however large "
+            "the dataset: then go by the tiers and costs of `bench aggregate`."
         )
     savings = [f"{step} {s:.0%}" for step, s in report["savings"].items() if s is not None]
     if any(report["savings"].values()):

@@ -25,6 +25,8 @@ def filed(report: Report) -> None:
             say(f"Left out {sum(unknown.values()):,} rows of unknown {kind}: {some(commonest)}.")
     if report.get("unknown_models") and "added_models" in report:
         say("--add-models adds them; aliases in config/ratings.yaml join them to known ones.")
+    elif report.get("unknown_models"):
+        say("To count one, list it under `models` in config/ratings.yaml, or as a model's alias.")
     if report.get("blank_values"):
         say(f"Left out {report['blank_values']:,} rows with no value.")
     for tie in report.get("ties", ()):
