@@ -45,7 +45,7 @@ class FaithfulnessFacts(Facts):
 
 class Faithfulness(Metric[FaithfulnessExpected, FaithfulnessFacts]):
     name = "faithfulness"
-    revision = 3
+    revision = 1
     threshold = 1.0
     expected = FaithfulnessExpected
     prompt = PROMPT

@@ -52,7 +52,7 @@ class GuardrailsExpected(Expected):
 
 class Guardrails(Metric[GuardrailsExpected, Facts]):
     name = "guardrails"
-    revision = 3
+    revision = 1
     track = "guardrails"
     expected = GuardrailsExpected
 

@@ -40,7 +40,7 @@ class LanguageFacts(Facts):
 
 class Language(Metric[LanguageExpected, LanguageFacts]):
     name = "language"
-    revision = 3
+    revision = 1
     threshold = 1.0
     expected = LanguageExpected
     prompt = PROMPT

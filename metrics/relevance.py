@@ -40,7 +40,7 @@ class RelevanceFacts(Facts):
 
 class Relevance(Metric[RelevanceExpected, RelevanceFacts]):
     name = "relevance"
-    revision = 3
+    revision = 1
     threshold = 0.8
     expected = RelevanceExpected
     prompt = PROMPT
