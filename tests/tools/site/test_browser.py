@@ -168,7 +168,7 @@ def test_a_link_to_no_trace_says_so(page):
 
 
 def test_on_a_phone_every_page_fits_and_markup_stays_text(page, board):
-    page.set_viewport_size({"width": 360, "height": 700})
+    page.set_viewport_size({"width": 320, "height": 700})
     pages = [path.name for path in board.folder.glob("*.html") if path.name != "trace.html"]
     for path in (*pages, f"models/{slug(MARKUP)}.html", FIRST_TRACE):
         page.goto(path)
@@ -177,7 +177,7 @@ def test_on_a_phone_every_page_fits_and_markup_stays_text(page, board):
         found = page.evaluate(
             "[window.ran, document.images.length, document.documentElement.scrollWidth]"
         )
-        assert found == [None, 0, 360], path
+        assert found == [None, 0, 320], path
 
 
 def test_the_site_works_under_a_sub_path_of_a_static_host(browser, board):
