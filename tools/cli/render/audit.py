@@ -13,7 +13,7 @@ _MANY_FALSE_ALARMS = 0.1
 def print_audit(report: Mapping[str, Any]) -> None:
     rows = [_row(kind.replace("_", " "), found) for kind, found in report["caught"].items()]
     rows.append(_row("none (false alarms)", report["false_alarms"]))
-    title = f"Audit of {report['judge']} on the {report['app']} shop"
+    title = f"Audit of {report['judge']} on the app {report['app']}"
     output.print_table(("Planted fault", *_COLUMNS), rows, title, numeric=_COLUMNS)
     output.say("\nA good judge fails every trace with a fault, and none without.")
     alarms = report["false_alarms"]["rate"]
