@@ -1,7 +1,10 @@
 """The slips of someone new, and what a narrow terminal shows."""
 
+import os
+import subprocess
+
 from tests.support.judging import add_answers, showing
-from tests.support.runs import configure, stock
+from tests.support.runs import BENCH, configure, stock
 from tools.cli.output import print_table
 
 
@@ -34,3 +37,14 @@ def test_a_long_name_folds_after_a_separator(monkeypatch, capsys):
     names = [line.split()[0] for line in lines]
     assert names[:2] == ["vendor/production-", "search-agent"]
     assert "".join(names[2:]) == "x" * 25
+
+
+def test_output_is_utf8_whatever_the_locale(tmp_path):
+    (tmp_path / "shop.csv").write_text("name,price\n電気ケトル,20\n", encoding="utf-8")
+    finished = subprocess.run(
+        [*BENCH, "-C", tmp_path, "init", "--catalog", tmp_path / "shop.csv"],
+        env=os.environ | {"PYTHONIOENCODING": "latin-1"},
+        capture_output=True,
+        check=True,
+    )
+    assert "電気ケトル" in finished.stdout.decode()

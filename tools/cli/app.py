@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import io
 import os
 import sys
 from collections.abc import Iterable, Sequence
@@ -135,6 +136,9 @@ def entry_point() -> None:
     gc.set_threshold(50_000, 20, 20)
     # The matrices here are small: OpenBLAS's threads would spin more than they would work.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Queries come in 17 languages, which a locale such as Latin-1 can't print.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     code = main()
     if code == INTERRUPTED:
         output.complain("Interrupted. Whatever was finished is saved.")
