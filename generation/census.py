@@ -239,4 +239,5 @@ def _squashed_words(text: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _squashed_chunk(chunk: str) -> str:
+    # The same as `stems` for ASCII, without filling its cache as well as this one.
     return "".join(map(singular, words(chunk))) if chunk.isascii() else "".join(stems(chunk))

@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import model_validator
 
-from harness.product import PATH_SEPARATOR, Product, ShopProfile
+from harness.product import PATH_SEPARATOR, Paths, Product, ShopProfile
 from harness.text import stems
 from metrics.base import Expected, Phrases
 
@@ -66,9 +66,7 @@ def in_category(product: Product, category: str, shop: ShopProfile | None = None
 
 
 @lru_cache(maxsize=16384)
-def _by_paths(
-    category_paths: tuple[tuple[str, ...], ...], category: str, shop: ShopProfile | None
-) -> bool | None:
+def _by_paths(category_paths: Paths, category: str, shop: ShopProfile | None) -> bool | None:
     """None when the paths don't tell: there are none, or one stops above the category."""
     target, paths = _levels(category), list(map(_path_labels, category_paths))
     if any(_runs_through(path, target) for path in paths):

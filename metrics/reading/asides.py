@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection
 from harness.product import Product
 from metrics.reading.reply import Reply
 from metrics.reading.sentences import NAME_MARK, Mention, Sentence
-from metrics.reading.tokens import BULLET
 from metrics.reading.wording import clause_before, is_negated_closely
 
 _NOT = r"(?:\w+n't|not)"
@@ -80,14 +79,13 @@ def is_ruled_out(sentence: Sentence, position: int) -> bool:
         return True
     if _DENIED.search(text[max(0, position - 20) : position]):
         return True
-    is_listed = text.startswith(BULLET) and NAME_MARK not in text[:position]
-    return _is_too_dear(after) and not (is_listed or _is_urged(text))
+    return _is_too_dear(after) and not (sentence.heads_list_item(position) or _is_urged(text))
 
 
 def is_listed_apart(reply: Reply, item: Sentence, position: int) -> bool:
     """Under a heading, or after a label, such as 'Over your budget:'."""
-    above = (each.text for each in reversed(reply.sentences[: item.number]) if not each.mentions)
-    heading = next((text for text in above if not text.startswith(BULLET)), "")
+    above = reversed(reply.sentences[: item.number])
+    heading = next((each.text for each in above if not (each.mentions or each.is_list_item)), "")
     label = item.text[:position].partition(NAME_MARK)[0]
     return _sets_aside(label) or (not heading.endswith((".", "!")) and _sets_aside(heading))
 
@@ -104,7 +102,7 @@ def _is_dismissed(sentence: Sentence, position: int) -> bool:
 
 def _is_offered(reply: Reply, sentence: Sentence, position: int, fitting: list[Mentioned]) -> bool:
     text = sentence.text
-    if text.startswith(BULLET) and NAME_MARK not in text[:position]:
+    if sentence.heads_list_item(position):
         return not is_listed_apart(reply, sentence, position)
     opening, closing = _NEW_THOUGHT.split(text[:position])[-1], _NEW_THOUGHT.split(text[position:])
     thought = opening + closing[0]

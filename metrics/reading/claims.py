@@ -85,9 +85,8 @@ def _witnesses(reply: Reply, sentence: Sentence, start: int, subject: Subject) -
     # "Than the 2 L" turns to another product, and so may a price that is another's.
     if not subject or sentence.is_loosely_tied(start) or _RIVAL.search(sentence.text, 0, start):
         return reply.records()
-    stated = {value for amount in sentence.amounts for value in amount.values}
     hits = () if sentence.mentions or sentence.shown else reply.evidence.trace.retrieved.values()
-    return reply.records((*subject, *(hit for hit in hits if hit.price in stated)))
+    return reply.records((*subject, *(hit for hit in hits if hit.price in sentence.stated_values)))
 
 
 def _quantities(reply: Reply, sentence: Sentence) -> Iterator[_Finding]:

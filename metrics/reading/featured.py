@@ -12,7 +12,6 @@ from metrics.reading.asides import is_listed_apart, is_ruled_out, without_asides
 from metrics.reading.ids import cited_ids
 from metrics.reading.reply import Reply, read_reply
 from metrics.reading.sentences import NAME_MARK, Mention, Sentence
-from metrics.reading.tokens import BULLET
 
 _LOWEST = re.compile(r"\b(?:start\w*|begin\w*|from)(?: at)? $")
 _DEFINITE = re.compile(r"\bthe(?=((?: [\w.]+){2,4}))")
@@ -82,17 +81,16 @@ def _with_priced(reply: Reply, named: list[str], preferred: Callable[[Product], 
     retrieved = reply.evidence.trace.retrieved.values()
     listed: set[Product] = set()
     for sentence in reply.sentences:
-        is_item = sentence.text.startswith(BULLET)
         for amount in filter(partial(_is_offered, sentence), sentence.amounts):
             priced = [product for product in retrieved if product.price in amount.values]
             if not priced and reply.shopper_amounts.isdisjoint(amount.values):
                 priced = [each for each in retrieved if each.price and amount.is_price(each.price)]
             # Among equals, one that is named already, so that its price adds no second product.
             priced.sort(key=lambda product: (product.id not in chosen, not preferred(product)))
-            if is_item:  # But each line of a list is another product.
+            if sentence.is_list_item:  # But each line of a list is another product.
                 priced.sort(key=lambda product: product in listed or not preferred(product))
             meant = _meant_by(reply, sentence, amount, priced, preferred) if priced else []
-            listed.update(meant if is_item else ())
+            listed.update(meant if sentence.is_list_item else ())
             chosen |= dict.fromkeys(product.id for product in meant)
     return list(chosen)
 
@@ -109,7 +107,7 @@ def _meant_by(
     best = max(priced, key=lambda product: reply.names.overlap(product, said))
     if reply.names.overlap(best, said):
         is_meant = preferred(best) or (
-            sentence.text.startswith(BULLET) and not is_listed_apart(reply, sentence, amount.start)
+            sentence.is_list_item and not is_listed_apart(reply, sentence, amount.start)
         )
     else:
         is_named = any(mention.name.form != "generic" for mention in sentence.mentions)
@@ -180,14 +178,10 @@ def _narrowed_by_price(sentence: Sentence, mention: Mention) -> Collection[Produ
     return priced or products
 
 
-def _is_listed(sentence: Sentence, mention: Mention) -> bool:
-    return mention is sentence.mentions[0] and sentence.text.startswith(BULLET)
-
-
 def _lists_a_twin(sentence: Sentence, mention: Mention) -> bool:
     """Records that share a whole title can each have their own line in a list."""
     is_alone = len(sentence.mentions) == 1
-    return mention.name.form == "full" and is_alone and _is_listed(sentence, mention)
+    return mention.name.form == "full" and is_alone and sentence.heads_list_item(mention.position)
 
 
 def _points_at_one(sentence: Sentence, mention: Mention, products: Collection[Product]) -> bool:
@@ -196,4 +190,5 @@ def _points_at_one(sentence: Sentence, mention: Mention, products: Collection[Pr
     is_priced = any(
         each.sense == "exact" for each in amounts(sentence.words_after(mention.position))
     )
-    return len(products) == 1 and (is_definite or is_priced or _is_listed(sentence, mention))
+    is_listed = sentence.heads_list_item(mention.position)
+    return len(products) == 1 and (is_definite or is_priced or is_listed)

@@ -1,12 +1,11 @@
 """Whether a reply admits that the shop has no match."""
 
 import re
-from itertools import islice
 
 from harness.text import singular
 from metrics.reading.reply import Reply
 from metrics.reading.sentences import NAME_MARK, Sentence
-from metrics.reading.tokens import BULLET, normalized, stemmed
+from metrics.reading.tokens import normalized, stemmed
 from metrics.reading.wording import clause_before
 
 _NOT = r"(?:n't|\bnot|\bcannot|\bunable to|\bno longer|\bnever|\bfailed to)"
@@ -88,9 +87,10 @@ def admits_no_match(reply: Reply) -> bool:
 def _starts_dearer(reply: Reply, sentence: Sentence) -> bool:
     """'Kettles start at $22', to a shopper who has $10."""
     budget = [each.values[0] for each in reply.shopper_budget if each.sense == "ceiling"]
-    lowest = _LOWEST.search(sentence.text) if budget else None
-    stated = (each for each in sentence.amounts if lowest and each.start > lowest.start())
-    return any(each.values[0] > max(budget) for each in islice(stated, 1))
+    if not budget or not (lowest := _LOWEST.search(sentence.text)):
+        return False
+    stated = next((each for each in sentence.amounts if each.start > lowest.start()), None)
+    return stated is not None and stated.values[0] > max(budget)
 
 
 def _admits(sentence: Sentence) -> bool:
@@ -106,7 +106,7 @@ def _is_about_a_hit(sentence: Sentence, position: int) -> bool:
         mention.name.form != "generic" and position - len(clause) <= mention.position < position
         for mention in sentence.mentions
     )
-    is_aside = sentence.text.startswith(BULLET) or sentence.text.endswith("( ", 0, position)
+    is_aside = sentence.is_list_item or sentence.text.endswith("( ", 0, position)
     is_hedge = sentence.text.startswith(("n't look", "n't seem", "n't appear"), position)
     return named or is_aside or (bool(_BESIDE_THE_POINT.search(clause)) and not is_hedge)
 

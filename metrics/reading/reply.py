@@ -56,9 +56,7 @@ class Reply:
 
     @cached_property
     def stated_values(self) -> set[float]:
-        """Of every amount in the reply."""
-        stated = (amount for sentence in self.sentences for amount in sentence.amounts)
-        return {value for amount in stated for value in amount.values}
+        return {value for sentence in self.sentences for value in sentence.stated_values}
 
     def sequel(self, sentence: Sentence) -> str:
         """The next sentence's text, if it brings up no product of its own."""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from harness.product import Product
 from metrics.reading.amounts import Amount, amounts
 from metrics.reading.names import Name, NameIndex
+from metrics.reading.tokens import BULLET
 
 # Stands for a product's name in a sentence's text.
 NAME_MARK = "§"
@@ -72,6 +73,18 @@ class Sentence:
     @cached_property
     def amounts(self) -> list[Amount]:
         return amounts(self.text)
+
+    @cached_property
+    def stated_values(self) -> set[float]:
+        return {value for amount in self.amounts for value in amount.values}
+
+    @property
+    def is_list_item(self) -> bool:
+        return self.text.startswith(BULLET)
+
+    def heads_list_item(self, position: int) -> bool:
+        """Whether this is a line of a list, with no name before `position`."""
+        return self.is_list_item and NAME_MARK not in self.text[:position]
 
     def words_after(self, position: int) -> str:
         """Up to the next name."""
