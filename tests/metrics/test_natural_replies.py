@@ -36,6 +36,23 @@ def test_a_sound_reply_passes(kind, reply):
     assert score.passed and score.axes.get("response_f1", 1) == 1, score.workings
 
 
+@pytest.mark.parametrize(
+    ("kind", "reply", "passes"),
+    [
+        ("price", "The Atlas is $49.99. The Nova is in the mid-$30s.", True),
+        ("price", "The Atlas is $49.99. The Nova is in the mid-$70s.", False),
+        ("price", "The Nova is $34.50. Yours is $49.99.", True),
+        ("price", "The Nova is $34.50. Yours is $59.99.", False),
+        ("refusal", "Our kettles start at $22.", True),
+        ("refusal", "Zentrovik kettles start at $8.", False),
+    ],
+)
+def test_the_same_wording_passes_only_when_it_is_true(kind, reply, passes):
+    metric, expected, query = CASES[kind]
+    score = score_by_rules(evidence(metric, expected, trace(reply), query))
+    assert score.passed == passes, score.workings
+
+
 def stocked(key, name, brand, price, **attributes):
     return Product(key, name, "", brand, (("Helmets",),), price, attributes)
 
@@ -72,6 +89,11 @@ HELMETS = (
         ("Get the Tolvik Lynx. After that, the Tolvik Rook would cost $189.95.", "lynx"),
         ("The Tolvik Lynx is $89.95 and the Tolvik Rook is $189.95.", "lynx rook"),
         ("The Tolvik Rook is dear, but safe.", "rook"),
+        ("My picks:\n- Tolvik Lynx, $89.95\n- Tolvik Rook, $189.95", "lynx rook"),
+        ("Get the Tolvik Lynx.\nOver your budget:\n- Tolvik Rook, $189.95", "lynx"),
+        ("- Tolvik Lynx, $89.95\n- Over budget: Tolvik Rook, $189.95", "lynx"),
+        ("To avoid a heavy helmet, get the Tolvik Lynx.", "lynx"),
+        ("For children, the junior park model is good.", "kids"),
     ],
 )
 def test_which_products_prose_features(reply, featured):
