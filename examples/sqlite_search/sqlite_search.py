@@ -29,7 +29,7 @@ class SqliteSearch(SearchBackend):
         except sqlite3.Error as error:
             raise BenchError(f"{keys.database} can't be read: {error}.") from error
         self._products = {
-            str(key): Product(str(key), name, "", brand, ((category,),), price)
+            str(key): Product(str(key), name, "", brand, ((category,),) if category else (), price)
             for key, name, brand, category, price in rows
         }
 

@@ -11,6 +11,7 @@ from typing import Any, TypedDict
 
 from generation.catalog.language import language_warning
 from harness.catalog.columns import FIELDS
+from harness.catalog.inventory import Inventory
 from harness.config.app import AppConfig
 from harness.errors import BenchError
 from harness.files import write_text
@@ -168,6 +169,8 @@ def _yaml(value: object) -> str:
 def _describe(shop: Shop) -> InitReport:
     inventory = shop.inventory
     sample = list(islice(shop.backend.products(), _EXAMPLES_FROM))
+    if not sample:
+        raise BenchError("bench init: the index is empty. Add its products.")
     warnings = shop.warnings
     if mismatch := language_warning(shop):
         warnings.append(mismatch)
@@ -188,10 +191,7 @@ def _describe(shop: Shop) -> InitReport:
         "brands": len(inventory.brands),
         "categories": len(inventory.categories),
         "rows_folded": inventory.rows_folded,
-        "fields": {
-            name: {"columns": inventory.columns[name], "example": _example(name, sample)}
-            for name in FIELDS
-        },
+        "fields": {name: _reading(name, inventory, sample) for name in FIELDS},
         "attributes": list(inventory.attributes),
         "withheld": inventory.withheld,
         "samples": [product.record(shop.config.attributes) for product in _unlike_pair(sample)],
@@ -207,5 +207,8 @@ def _unlike_pair(sample: list[Product]) -> list[Product]:
     return [first, *sorted(rest, key=lambda p: -len(p.record().keys() - first.record().keys()))[:1]]
 
 
-def _example(name: str, sample: list[Product]) -> object:
-    return next((record[name] for record in map(Product.record, sample) if name in record), None)
+def _reading(name: str, inventory: Inventory, sample: list[Product]) -> FieldReading:
+    example = next((record[name] for record in map(Product.record, sample) if name in record), None)
+    # A package's back end gives whole products, and so names no columns.
+    columns = inventory.columns.get(name, [] if example is None else [name])
+    return {"columns": columns, "example": example}

@@ -1,4 +1,3 @@
-import json
 import sqlite3
 import sys
 import tomllib
@@ -38,12 +37,15 @@ def test_the_example_back_end_serves_every_stage(install, bench, workspace):
         (number, item["name"], item["brand"], item["category"].split(" > ")[-1], item["price"])
         for number, item in enumerate(starter_products()[:200])
     ]
+    init = ["init", "--search=kind=sqlite", "--search=database=shop.db", "--search=table=stock"]
     with closing(sqlite3.connect(workspace.root / "shop.db")) as database, database:
         database.execute("CREATE TABLE stock (id, name, brand, category, price)")
-        database.executemany("INSERT INTO stock VALUES (?, ?, ?, ?, ?)", rows)
-    search = {"kind": "sqlite", "database": "shop.db", "table": "stock"}
-    workspace.config_dir.mkdir(exist_ok=True)
-    workspace.config_path.write_text(json.dumps({"apps": {"shop": {"search": search}}}))
+        assert "the index is empty" in bench(*init, code=2).err
+        bare = (999, "Gift Card", None, None, 25)
+        database.executemany("INSERT INTO stock VALUES (?, ?, ?, ?, ?)", [*rows, bare])
+    fields = bench(*init, "--json").json["fields"]
+    assert fields["name"] == {"columns": ["name"], "example": rows[0][1]}
+    assert fields["description"] == {"columns": [], "example": None}
     bench("generate", "shop", "--name", "d", "--per-metric", "4")
     bench("run", "e", "--dataset", "d", "--models", "baseline/filters")
     bench("judge", "e")
