@@ -33,7 +33,7 @@ from harness.digest import digest
 from harness.errors import BenchError
 from harness.progress import Progress
 from harness.search.shop import Shop, open_shop
-from harness.search.snapshots import keep_snapshot
+from harness.search.snapshots import keeping_snapshot
 from harness.workspace import Workspace
 from metrics.registry import get_metric
 
@@ -106,7 +106,11 @@ def _opened(
         for warning in filter(None, [*shop.warnings, language_warning(shop)]):
             progress.warn(warning)
         with open_drafting(workspace, shop, options.name, options.seed, author, progress) as opened:
-            yield opened
+            context = opened[0]
+            with keeping_snapshot(
+                workspace, context.snapshot.content_hash, context.catalog.lines()
+            ):
+                yield opened
 
 
 @contextmanager
@@ -115,8 +119,6 @@ def open_drafting(
 ) -> Iterator[tuple[GenerationContext, Journal]]:
     """Yield the catalog, read and indexed, and the journal of the dataset that is being made."""
     with open_context(shop, workspace.config, seed, progress) as context:
-        if not context.snapshot.record_count:
-            raise BenchError(f"The index of app '{shop.name}' is empty. Add its products.")
         recipe = [
             [version("aislebench"), *(get_metric(name).version for name in GENERATED_METRICS)],
             [context.snapshot.content_hash, shop.settings(), context.language, context.currency],
@@ -170,8 +172,6 @@ def _publish(
         "funnel": funnel or funnel_of(by_metric),
     }
     report = _write(workspace, options, cases, meta | anchors_of(context, cases))
-    records = map(context.catalog.product, range(context.snapshot.record_count))
-    keep_snapshot(workspace, context.snapshot.content_hash, records)
     slots = (candidate.slot for drafted in by_metric for candidate in drafted.kept)
     names = (case.name for case in cases)
     journal.add_kept(Dataset(options.name, tuple(cases)).digest, zip(slots, names, strict=True))

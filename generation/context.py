@@ -3,29 +3,32 @@
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from tempfile import TemporaryFile
 
 import numpy as np
 from numpy.typing import NDArray
 
-from generation.catalog.catalog_index import CatalogIndex, Rows, both, either, rows_of, without
+from generation.catalog.catalog_index import CatalogIndex, both, either, rows_of, without
 from generation.catalog.facts import PRICE
 from generation.catalog.glossary import Entry, entries
 from generation.catalog.matcher import Found, Matcher
 from generation.catalog.product_types import ProductType, find_product_types
+from generation.catalog.record_batch import BatchReader
 from generation.catalog.traits import Trait, traits_of
 from generation.draft import ShopperRequest
 from generation.draws import Draws, Lottery
 from harness.config.bench import Config
 from harness.config.generate import GenerateConfig
+from harness.errors import BenchError
 from harness.product import Product
-from harness.progress import Progress, Tally
+from harness.progress import Progress
 from harness.search.shop import Shop
-from harness.snapshot import Snapshot, take_snapshot
+from harness.snapshot import Census, Snapshot, hash_of_lines
 from harness.text import stems
+from harness.workers import consumed, meanwhile
 from metrics.conditions import Condition, OfType
 from metrics.matching import PriceRange
 
@@ -41,6 +44,7 @@ class GenerationContext:
     config: GenerateConfig
     catalog: CatalogIndex
     snapshot: Snapshot
+    product_types: list[ProductType]
     # The most turns that an agent gets for one message.
     max_turns: int
 
@@ -51,14 +55,6 @@ class GenerationContext:
     @property
     def currency(self) -> str:
         return self.shop.profile.currency
-
-    @cached_property
-    def pool(self) -> Rows:
-        return rows_of(self.catalog.row_of[product.id] for product in self.snapshot.pool)
-
-    @cached_property
-    def product_types(self) -> list[ProductType]:
-        return find_product_types(self.catalog, self.pool)
 
     @cached_property
     def type_words(self) -> list[tuple[str, tuple[str, ...]]]:
@@ -96,12 +92,17 @@ class GenerationContext:
     @cached_property
     def sound_types(self) -> list[ProductType]:
         """The types that cases are drawn from: those with few records in doubt."""
-        found = {each: self.matcher.find([self._of_type(each)]) for each in self.product_types}
-        return [
-            product_type
-            for product_type, (matches, unsure) in found.items()
-            if len(matches) and len(unsure) <= MOST_DOUBT * (len(matches) + len(unsure))
-        ]
+        return list(filter(self._is_sound, self.product_types))
+
+    def _is_sound(self, product_type: ProductType) -> bool:
+        # Only its categories' members can match, which often settles it after a few tests.
+        most = len(product_type.members) * MOST_DOUBT / (1 - MOST_DOUBT) + 1
+        if product_type.categories and self.matcher.are_more_unsure_than(
+            most, _plain_condition(product_type)
+        ):
+            return False
+        matches, unsure = self.matcher.find([self._of_type(product_type)])
+        return len(matches) > 0 and len(unsure) <= MOST_DOUBT * (len(matches) + len(unsure))
 
     def conditions_of(self, request: ShopperRequest) -> tuple[Condition, ...]:
         """Return the request's conditions, its type first."""
@@ -153,7 +154,7 @@ class GenerationContext:
         """Draw a record that is surely of the type or, for None, one of no sound type."""
         return self.catalog.product(draws.draw(self._records_of(product_type)))
 
-    def size_of(self, product_type: ProductType) -> int:
+    def size_of(self, product_type: ProductType | None) -> int:
         return len(self._records_of(product_type))
 
     def any_record(self, draws: Draws) -> tuple[ProductType | None, Product]:
@@ -184,12 +185,7 @@ class GenerationContext:
 
     def _type_condition(self, product_type: ProductType) -> OfType:
         """Lists by id only the doubtful records that their own fields don't give away."""
-        condition = OfType(
-            noun=product_type.noun.bare,
-            categories=product_type.categories,
-            called=product_type.called,
-            marks=tuple(sorted(product_type.marks)),
-        )
+        condition = _plain_condition(product_type)
         found = self.matcher.find([condition])
         doubted = either(
             [
@@ -228,7 +224,9 @@ class GenerationContext:
         if not price or not self.shows(PRICE):
             return None
         prices = self.prices_of(request)
-        figures = [f for f in round_figures(price / 2.5, price * 2.5) if f not in prices]
+        near = np.array(round_figures(price / 2.5, price * 2.5))
+        is_unused = np.searchsorted(prices, near) == np.searchsorted(prices, near, side="right")
+        figures = near[is_unused].tolist()
         above = [figure for figure in figures if figure > price][:3]
         below = [figure for figure in figures if figure < price][-4:]
         if not above or (shape == "between" and not below):
@@ -237,6 +235,15 @@ class GenerationContext:
             min=draws.pick(below) if shape == "between" else None, max=draws.pick(above)
         )
         return None if all(map(budget.holds, prices[[0, -1]])) else budget
+
+
+def _plain_condition(product_type: ProductType) -> OfType:
+    return OfType(
+        noun=product_type.noun.bare,
+        categories=product_type.categories,
+        called=product_type.called,
+        marks=tuple(sorted(product_type.marks)),
+    )
 
 
 def round_figures(low: float, high: float) -> list[int]:
@@ -248,14 +255,20 @@ def open_context(
     shop: Shop, config: Config, seed: int, progress: Progress
 ) -> Iterator[GenerationContext]:
     with TemporaryFile() as spool, TemporaryFile() as text_spool:
-        catalog = CatalogIndex(shop.profile, spool, text_spool)
+        catalog, census = CatalogIndex(shop.profile, spool, text_spool), Census()
         tally = progress.start("snapshot", shop.backend.count())
-        records = catalog.counting(_counted(shop.backend.products(), tally))
-        volatile = config.generate.volatile_fields
-        snapshot = take_snapshot(records, seed, shop.backend.updated_at(), volatile)
-        yield GenerationContext(shop, config.generate, catalog, snapshot, config.run.max_turns)
-
-
-def _counted(products: Iterator[Product], tally: Tally) -> Iterator[Product]:
-    for tally.done, product in enumerate(products, start=1):
-        yield product
+        with closing(shop.backend.map_batches(BatchReader(shop.config.language, seed))) as batches:
+            for lines, batch in batches:
+                catalog.add(lines, batch)
+                census.add(batch.counted)
+                tally.done += len(batch.ids)
+        if not catalog.row_of:
+            raise BenchError(f"The index of app '{shop.name}' is empty. Add its products.")
+        hash_of = partial(hash_of_lines, volatile_fields=config.generate.volatile_fields)
+        with meanwhile(partial(consumed, hash_of), catalog.lines()) as hashing:
+            pool = rows_of(map(catalog.row_of.__getitem__, census.pool))
+            product_types = find_product_types(catalog, pool)
+            snapshot = census.snapshot(hashing.result(), shop.backend.updated_at())
+        yield GenerationContext(
+            shop, config.generate, catalog, snapshot, product_types, config.run.max_turns
+        )

@@ -9,6 +9,9 @@ import numpy as np
 
 T = TypeVar("T")
 
+# Each draw goes through every ticket. The lowest of more are a fair sample, and a steady one.
+_MOST_TICKETS = 10_000
+
 
 class Lottery(Generic[T]):
     """Items to draw from by a hash of their names, and not by their places in a list.
@@ -19,16 +22,20 @@ class Lottery(Generic[T]):
     def __init__(self, items: Sequence[T], names: Iterable[str]) -> None:
         self.items = items
         hashes = (hashlib.blake2b(name.encode(errors="replace"), digest_size=8) for name in names)
-        self._tickets = np.frombuffer(b"".join(found.digest() for found in hashes), dtype="<u8")
+        tickets = np.frombuffer(b"".join([found.digest() for found in hashes]), dtype="<u8")
+        self._places = np.sort(np.argsort(tickets, kind="stable")[:_MOST_TICKETS])
+        self._tickets = tickets[self._places]
 
     def __len__(self) -> int:
         return len(self.items)
 
     def winner(self, salt: int) -> T:
         # The mixing steps of SplitMix64.
-        mixed = (self._tickets ^ np.uint64(salt)) * np.uint64(0xBF58476D1CE4E5B9)
-        mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-        return self.items[int(mixed.argmin())]
+        mixed = self._tickets ^ np.uint64(salt)
+        mixed *= np.uint64(0xBF58476D1CE4E5B9)
+        mixed ^= mixed >> np.uint64(27)
+        mixed *= np.uint64(0x94D049BB133111EB)
+        return self.items[int(self._places[mixed.argmin()])]
 
 
 class Draws:

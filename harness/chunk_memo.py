@@ -1,9 +1,7 @@
 """Working through a large catalog's text one chunk at a time: a run of text between spaces."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from typing import TypeVar
-
-from harness.text import singular, terms
 
 ValueT = TypeVar("ValueT")
 
@@ -19,16 +17,10 @@ class ChunkMemo(dict[str, ValueT]):
     def __missing__(self, chunk: str) -> ValueT:
         if len(self) >= _MOST_CHUNKS:
             # The newest go, since a chunk that is common is likely to have come early.
-            for _ in range(_MOST_CHUNKS // 4):
+            while len(self) > _MOST_CHUNKS * 3 // 4:
                 self.popitem()
         value = self[chunk] = self._function(chunk)
         return value
 
     def each(self, text: str) -> Iterator[ValueT]:
         return map(self.__getitem__, text.split())
-
-
-def chunk_terms(chunk: str) -> Collection[str]:
-    """Return the chunk's `terms`, by a short cut for a plain word or model number."""
-    is_plain = chunk.isascii() and chunk.isalnum() and chunk[0].isalpha()
-    return (singular(chunk.lower()),) if is_plain else terms(chunk)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
+import msgspec
+
 from harness.digest import digest
 
 PATH_SEPARATOR = " > "
@@ -25,7 +27,8 @@ class Product:
     brand: str | None = None
     # Each path runs from the department down; a product may sit on several.
     category_paths: Paths = ()
-    price: float | None = None
+    # A back end may give a whole number, which must be read back as one, for the same digest.
+    price: int | float | None = None
     # Every other field, as JSON values. Never one of the keys that `record` adds.
     attributes: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
@@ -69,6 +72,17 @@ class Product:
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         paths = tuple(map(tuple, stored["category_paths"]))
         return cls(**{**stored, "category_paths": paths})
+
+
+def _built_in(value: Any) -> Any:
+    """A back end may give a subclass, such as NumPy's float, or any mapping."""
+    return next((kind for kind in (float, int, str) if isinstance(value, kind)), dict)(value)
+
+
+# Indexes and snapshots hold products as JSON Lines. A line that is no product is a ValueError.
+_DECODER = msgspec.json.Decoder(Product)
+product_in, products_in = _DECODER.decode, _DECODER.decode_lines
+lines_of = msgspec.json.Encoder(enc_hook=_built_in).encode_lines
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,11 +7,11 @@ from array import array
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from harness.clock import now
 from harness.digest import digest
-from harness.product import Paths, Product, levels_of
+from harness.product import Paths, Product, levels_of, product_in
 from harness.validation import Strict
 
 POOL_SIZE = 10_000
@@ -28,8 +28,8 @@ class Snapshot:
     brands: Counter[str]
     categories: Counter[str]
     prices: Mapping[str, float] | None
-    # Up to POOL_SIZE records, in id order.
-    pool: tuple[Product, ...]
+    # The ids of up to POOL_SIZE records, in order.
+    pool: tuple[str, ...]
     content_hash: str
     snapshot_at: str
 
@@ -48,49 +48,81 @@ class Snapshot:
 
 def content_hash(products: Iterable[Product], volatile_fields: Collection[str]) -> str:
     """Return what names a state of the catalog. It is blind to the order of the records."""
-    return _as_hash(sum(int(digest(_steady(each, volatile_fields)), 16) for each in products))
-
-
-def _as_hash(digest_sum: int) -> str:
+    digest_sum = sum(int(digest(_steady(each, volatile_fields)), 16) for each in products)
     return f"{digest_sum % _HASH_MODULUS:016x}"
 
 
+def hash_of_lines(blocks: Iterable[bytes], volatile_fields: Collection[str]) -> str:
+    return content_hash(
+        (product_in(line) for block in blocks for line in block.splitlines()), volatile_fields
+    )
+
+
 def take_snapshot(
-    products: Iterable[Product],
+    products: Sequence[Product],
     seed: int,
     updated_at: str | None,
     volatile_fields: Collection[str] = (),
 ) -> Snapshot:
-    """One pass. Neither the pool nor the hash depends on the order that records arrive in."""
-    brands: Counter[str] = Counter()
-    filed: Counter[Paths] = Counter()
-    prices = array("d")
-    drawn: list[tuple[bytes, int, Product]] = []
-    count = digest_sum = 0
-    for count, product in enumerate(products, start=1):
-        digest_sum += int(digest(_steady(product, volatile_fields)), 16)
-        filed[product.category_paths] += 1
-        if product.brand:
-            brands[product.brand] += 1
-        if product.price is not None:
-            prices.append(product.price)
-        ticket = hashlib.sha256(f"{seed}/{product.id}".encode()).digest()
-        (heapq.heappushpop if count > POOL_SIZE else heapq.heappush)(
-            drawn, (ticket, count, product)
-        )
-    categories: Counter[str] = Counter()
-    for paths, products_there in filed.items():
-        categories.update(dict.fromkeys(levels_of(paths), products_there))
-    return Snapshot(
-        record_count=count,
-        updated_at=updated_at,
-        brands=brands,
-        categories=categories,
-        prices=_price_statistics(prices),
-        pool=tuple(sorted((entry[-1] for entry in drawn), key=lambda product: product.id)),
-        content_hash=_as_hash(digest_sum),
-        snapshot_at=now(),
+    census = Census()
+    census.add(counted(products, seed))
+    return census.snapshot(content_hash(products, volatile_fields), updated_at)
+
+
+class Counted(NamedTuple):
+    """What one batch of records adds to a census."""
+
+    brands: list[str]
+    filed: dict[Paths, int]
+    prices: list[float]
+    # Each id after its ticket. The highest tickets make the pool.
+    tickets: list[tuple[bytes, str]]
+
+
+def counted(products: Sequence[Product], seed: int) -> Counted:
+    return Counted(
+        [product.brand for product in products if product.brand],
+        dict(Counter(product.category_paths for product in products)),
+        [product.price for product in products if product.price is not None],
+        [(hashlib.sha256(f"{seed}/{each.id}".encode()).digest(), each.id) for each in products],
     )
+
+
+class Census:
+    """Builds a Snapshot a batch at a time. The pool doesn't depend on the order of the records."""
+
+    def __init__(self) -> None:
+        self._brands: Counter[str] = Counter()
+        self._filed: Counter[Paths] = Counter()
+        self._prices = array("d")
+        self._drawn: list[tuple[bytes, str]] = []
+
+    def add(self, batch: Counted) -> None:
+        self._brands.update(batch.brands)
+        self._filed.update(batch.filed)
+        self._prices.extend(batch.prices)
+        drawn = self._drawn
+        for ticket in batch.tickets:
+            (heapq.heappush if len(drawn) < POOL_SIZE else heapq.heappushpop)(drawn, ticket)
+
+    @property
+    def pool(self) -> tuple[str, ...]:
+        return tuple(sorted(product_id for _, product_id in self._drawn))
+
+    def snapshot(self, content_hash: str, updated_at: str | None) -> Snapshot:
+        categories: Counter[str] = Counter()
+        for paths, products_there in self._filed.items():
+            categories.update(dict.fromkeys(levels_of(paths), products_there))
+        return Snapshot(
+            record_count=self._filed.total(),
+            updated_at=updated_at,
+            brands=self._brands,
+            categories=categories,
+            prices=_price_statistics(self._prices),
+            pool=self.pool,
+            content_hash=content_hash,
+            snapshot_at=now(),
+        )
 
 
 def _facet(counts: Counter[str]) -> dict[str, Any]:

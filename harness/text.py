@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 from itertools import chain, pairwise
+
+from harness.chunk_memo import ChunkMemo
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul, where spaces don't mark off words.
 _UNSPACED = (
@@ -95,16 +96,20 @@ def _stemmed(given: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(chain.from_iterable(map(word_stems, given)))
 
 
-@lru_cache(maxsize=1 << 16)
 def _chunk_stems(chunk: str) -> tuple[str, ...]:
+    if chunk.isascii() and chunk.isalnum():
+        return (singular(chunk.lower()),)
     return _stemmed(words(chunk))
+
+
+_STEMS = ChunkMemo(_chunk_stems)
 
 
 def stems(text: str) -> tuple[str, ...]:
     """The words in order, blind to case, accents, plurals and hyphens."""
     if text.isalnum():
-        return _chunk_stems(text)
-    return tuple(chain.from_iterable(map(_chunk_stems, text.split())))
+        return _STEMS[text]
+    return tuple(chain.from_iterable(_STEMS.each(text)))
 
 
 def spellings(chunk: str) -> tuple[tuple[str, ...], ...]:
@@ -120,8 +125,10 @@ def spellings(chunk: str) -> tuple[tuple[str, ...], ...]:
     return (given,) if given else ()
 
 
-@lru_cache(maxsize=1 << 16)
-def _chunk_terms(chunk: str) -> tuple[str, ...]:
+def chunk_terms(chunk: str) -> tuple[str, ...]:
+    """The `terms` of a run of text with no space in it."""
+    if chunk.isascii() and chunk.isalnum() and chunk[0].isalpha():
+        return (singular(chunk.lower()),)
     spelled = sum(spellings(chunk), ())
     if chunk.isascii():
         return _stemmed(spelled)
@@ -129,6 +136,9 @@ def _chunk_terms(chunk: str) -> tuple[str, ...]:
     return (*_stemmed(spelled), *characters)
 
 
+_TERMS = ChunkMemo(chunk_terms)
+
+
 def terms(text: str) -> set[str]:
     """Every stem that the text can be found by: those of all its `spellings`."""
-    return set(chain.from_iterable(map(_chunk_terms, text.split())))
+    return set(chain.from_iterable(_TERMS.each(text)))

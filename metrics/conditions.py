@@ -6,14 +6,14 @@ at hand, and a case's truth can be counted again on a newer one.
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 from itertools import filterfalse
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from harness.product import Product, ShopProfile
+from harness.product import Paths, Product, ShopProfile
 from harness.search.base import filter_value
 from harness.text import fold, stems, terms
 from metrics.base import Expected
@@ -83,7 +83,7 @@ class OfType(_Condition):
             return None
         namer = namer_for(shop.language)
         title, _, extras = name_parts(product.name, product.brand)
-        if any(by_paths(product.category_paths, label, shop) for label in self.categories):
+        if _is_filed(product.category_paths, self.categories):
             return self._is_named_alike(product, title, namer) or None
         keys, head = set(namer.keys(self.noun)), namer.head(self.noun)
         if namer.is_a(title, self.noun) and keys <= namer.findable_by(product.name):
@@ -95,7 +95,7 @@ class OfType(_Condition):
             # A "power bank battery" is a power bank, though a "kettle descaler" is no kettle.
             and (not namer.is_accessory(title) or (len(keys) > 1 and has_phrase(title, self.noun)))
         )
-        return None if may_be and keys <= own_words(product, namer) else False
+        return None if may_be and has_own_words(product, keys, namer) else False
 
     def _is_named_alike(self, product: Product, title: str, namer: Namer) -> bool:
         is_accessory = namer.is_accessory(title)
@@ -104,7 +104,12 @@ class OfType(_Condition):
         is_named = namer.head(title) in self.called or (
             not is_accessory and self.called[0] in namer.findable_by(title)
         )
-        return is_named and (not self.marks or own_words(product, namer).issuperset(self.marks))
+        return is_named and has_own_words(product, self.marks, namer)
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_filed(paths: Paths, categories: tuple[str, ...]) -> bool:
+    return any(by_paths(paths, label, None) for label in categories)
 
 
 class Brand(_Condition):
@@ -350,3 +355,9 @@ def constraints_of(conditions: Iterable[Condition]) -> Constraints:
 
 def own_words(product: Product, namer: Namer) -> set[str]:
     return namer.findable_by(f"{product.name} {product.description}")
+
+
+def has_own_words(product: Product, keys: Collection[str], namer: Namer) -> bool:
+    """Whether `own_words` has them all. The name often settles it, and is far shorter."""
+    lacking = set(keys) - namer.findable_by(product.name) if keys else None
+    return not lacking or lacking <= namer.findable_by(product.description)

@@ -80,7 +80,7 @@ class Namer:
 
     def _head(self, phrase: str) -> str:
         """The word that names the thing: "kettle" in "electric kettle"."""
-        return _outer_word(self.type_part(phrase), self.keys, self.head_first)
+        return _outer_word(self.type_part(phrase), self._keys, self.head_first)
 
     def type_part(self, title: str) -> str:
         """Return it without the pack size of "Rice 1 kg" or the range of "Desk TORNBY"."""

@@ -7,7 +7,7 @@ from harness.catalog.price_columns import is_rival_price
 from harness.product import Product
 from harness.tables import column_key
 from harness.text import words
-from metrics.product_names import name_parts
+from metrics.product_names import name_parts, plain
 
 COLOUR = "color"
 _COLOUR_FIELDS = frozenset({"color", "colour", "farbe", "couleur", "colore", "cor"})
@@ -29,9 +29,9 @@ _SEVERAL = re.compile(r"[/&+,]|\b(?:and|on|with)\b", re.IGNORECASE)
 _NUMBER = r"(?<![\w./+-])(?<![\d\"'] [x-] )(\d+(?:\.\d+)?)"
 # Measurements that names give, under the field names that a catalog might have used.
 _UNITS = {
-    "storage_gb": r" ?[GT]B\b(?! (?:Memory(?! Card)|RAM|G?DDR|\w+ (?:Laptop|Desktop) Memory))",
-    "ram_gb": r" ?GB (?:Memory|RAM)(?= ,|$)",
-    "size_inches": r'(?:"|[- ]inch\b)(?! Diag)',
+    "storage_gb": r" ?[GT]B\b",
+    "ram_gb": r" ?GB (?:Memory|RAM)",
+    "size_inches": r'(?:"|[- ]inch\b)',
     "length_feet": r"'(?!\w)",
     "capacity_cu_ft": r" Cu\. ?Ft\b",
     "capacity_quarts": r"[- ](?:Quart|Qt)\b",
@@ -45,10 +45,21 @@ _UNITS = {
     "wattage": r"(?: ?(?-i:W)|[- ]Watts?)\b",
     "megapixels": r"(?:[- ]Megapixel|(?-i:MP))\b",
 }
+# What must or mustn't follow the unit.
+_FOLLOWING = {
+    "storage_gb": r"(?! (?:Memory(?! Card)|RAM|G?DDR|\w+ (?:Laptop|Desktop) Memory))",
+    "ram_gb": r"(?= ,|$)",
+    "size_inches": r"(?! Diag)",
+}
 _IN_NAMES = {
-    field: re.compile(rf"{_NUMBER}(?:{unit})(?! ?[x+-] ?\d+(?:\.\d+)?[\"'])", re.IGNORECASE)
+    field: re.compile(
+        rf"{_NUMBER}(?:{unit}){_FOLLOWING.get(field, '')}(?! ?[x+-] ?\d+(?:\.\d+)?[\"'])",
+        re.IGNORECASE,
+    )
     for field, unit in _UNITS.items()
 }
+# Most names fail these, which are far quicker than taking a name apart.
+_HAS_UNIT = {field: re.compile(rf"\d(?:{unit})", re.IGNORECASE) for field, unit in _UNITS.items()}
 _ANY_UNIT = re.compile(rf"\d(?:{'|'.join(_UNITS.values())})", re.IGNORECASE)
 MEASURED_IN_NAMES = tuple(_IN_NAMES)
 _GB_IN_A_TB = 1000
@@ -82,22 +93,20 @@ def number_of(product: Product, field: str) -> float | None:
     return float(value) if all(n in product.attributes.values() for n in named) else None
 
 
+def may_be_measured(name: str, field: str | None = None) -> bool:
+    """False for a name that surely gives no figure for the field, or for any."""
+    return (_HAS_UNIT[field] if field else _ANY_UNIT).search(plain(name)) is not None
+
+
 def _numbers_in_name(product: Product, field: str) -> set[float]:
     """Leaves out what the product is for: a case "for 64GB iPhones" has no storage."""
-    if not (text := _measured_text(product.name, product.brand)):
+    if not may_be_measured(product.name, field):
         return set()
+    title, _, extras = name_parts(product.name, product.brand)
     return {
         float(found[1]) * (_GB_IN_A_TB if found[0].upper().endswith("TB") else 1)
-        for found in _IN_NAMES[field].finditer(text)
+        for found in _IN_NAMES[field].finditer(" , ".join((title, *extras)))
     }
-
-
-@lru_cache(maxsize=256)
-def _measured_text(name: str, brand: str | None) -> str:
-    """Empty for a name with no measurement, as most are. One search saves one for each field."""
-    title, _, extras = name_parts(name, brand)
-    text = " , ".join((title, *extras))
-    return text if _ANY_UNIT.search(text) else ""
 
 
 @lru_cache(maxsize=1024)

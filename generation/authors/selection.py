@@ -7,6 +7,7 @@ import numpy as np
 from generation.authors.narrowing import (
     CHEAPEST,
     DEAREST,
+    brand_of,
     departments_of,
     narrowed,
     type_with,
@@ -38,6 +39,8 @@ from metrics.selection import Extreme, Want
 FEWEST_OF_A_TYPE = 11
 _FEWEST_STACKED = 3
 _FEWEST_LISTED = 3
+# Two conditions seldom make a short list of so many, so it starts from one brand's.
+_TOO_MANY_TO_NARROW = 100 * MOST_LISTED
 # The cheapest of one or two is no choice.
 FEWEST_RIVALS = 3
 # A basket's total may admit at most this share of the pairs.
@@ -96,6 +99,10 @@ def _extreme(
 def _every(
     context: GenerationContext, draws: Draws, request: ShopperRequest, source: Product
 ) -> Draft | None:
+    size, brand = context.size_of(request.product_type), brand_of(context, source, request.noun)
+    if size > _TOO_MANY_TO_NARROW and brand:
+        branded = replace(request, brand=brand)
+        request = branded if len(context.find(branded).possible) < size else request
     request = narrowed(context, draws, request, source, draws.between(1, 2), fewest=_FEWEST_LISTED)
     if draws.chance(0.6):
         request = with_budget(context, draws, request, source)

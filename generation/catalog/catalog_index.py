@@ -3,32 +3,35 @@
 Its tables only find candidates. `metrics.matching`, which also scores the run, tests each one.
 """
 
-import math
 import sys
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial, reduce
-from itertools import islice
+from itertools import chain, islice
 from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
 
-from generation.catalog.columns import Column, Columns
-from generation.catalog.facts import is_askable
-from generation.catalog.packed import PackedTexts, Postings, StoredProducts, StoredTexts
+from generation.catalog.columns import Column
+from generation.catalog.letters import StoredTexts
+from generation.catalog.packed import PackedTexts, Spool
 from generation.catalog.packed import Rows as Rows
+from generation.catalog.postings import Postings
+from generation.catalog.record_batch import RecordBatch
 from generation.catalog.titles import Titles
-from harness.catalog.price_columns import is_rival_price
-from harness.chunks import chunk_terms
-from harness.product import Paths, Product, ShopProfile
+from harness.product import Paths, Product, ShopProfile, product_in
 from harness.text import stems
 from metrics.matching import Constraints, PriceRange, in_category, on_topic
-from metrics.product_names import NameParts, Namer, name_parts
+from metrics.product_names import Namer, name_parts
 
 # Below this share of the catalog, reading rows one by one is quicker than scanning them all.
-_FEW_ROWS = 0.1
+_FEW_ROWS = 0.07
+
+# A thread that reads lines waits for its turn after each block, so blocks are large.
+_BLOCK_BYTES = 3_000_000
+_NO_VALUES = Column()
 
 _Label = tuple[str, ...]
 
@@ -77,39 +80,49 @@ class CatalogIndex:
         self.names = PackedTexts()
         self.brands: list[str | None] = []
         self.row_of: dict[str, int] = {}
-        self._records = StoredProducts(spool)
+        self._records = Spool(spool)
         self._prices = array("d")
         self._texts = StoredTexts(text_spool)
         self._rows_read_for: Counter[str] = Counter()
-        self._columns = Columns(lambda field: is_askable(field) or is_rival_price(field))
+        # None for a field whose column is made only if it is asked for.
+        self._columns: dict[str, Column | None] = {}
+        self._title_facts = array("q")
         self._by_paths: defaultdict[Paths, array[int]] = defaultdict(partial(array, "i"))
         self._by_brand: defaultdict[str | None, array[int]] = defaultdict(partial(array, "i"))
-        self._name_keys = Postings(chunk_terms if self.namer.is_english else self.namer.findable_by)
+        self._name_keys = Postings()
         self._with_key = lru_cache(maxsize=1_024)(self._name_keys.rows_with)
         self._with_stem = lru_cache(maxsize=256)(self._texts.holding)
-        self.product = lru_cache(maxsize=5_000)(self._records.load)
+        self.product = lru_cache(maxsize=5_000)(self._load)
         self.title = lru_cache(maxsize=20_000)(self._title)
         self.in_category = cache(self._in_category)
         self._names_at = cache(self._new_name_list)
         self.of_brand = cache(self._of_brand)
         self.on_topic = lru_cache(maxsize=4096)(self._on_topic)
 
-    def counting(self, products: Iterable[Product]) -> Iterator[Product]:
-        """Index each record and yield it, so that one read also serves the snapshot."""
-        for row, product in enumerate(products):
-            self.row_of[product.id] = row
-            self.names.append(product.name)
-            self.brands.append(product.brand and sys.intern(product.brand))
-            self._prices.append(math.nan if product.price is None else product.price)
-            self._texts.add(product)
-            self._columns.add(row, product.attributes)
-            self._by_paths[product.category_paths].append(row)
-            self._by_brand[product.brand].append(row)
-            self._name_keys.add(f"{product.brand or ''} {product.name}")
-            self._records.add(product)
-            yield product
-        self._records.finish()
-        self._texts.finish()
+    def add(self, lines: bytes, batch: RecordBatch) -> None:
+        first = len(self.names)
+        for row, (product_id, brand) in enumerate(zip(batch.ids, batch.brands, strict=True), first):
+            self.row_of[product_id] = row
+            self.brands.append(brand and sys.intern(brand))
+            self._by_brand[brand].append(row)
+        for paths, places in batch.places_by_paths.items():
+            self._by_paths[paths].extend([first + place for place in places])
+        for field, cells in batch.cells.items():
+            if field not in self._columns:
+                self._columns[field] = None if cells is None else Column()
+            if cells and (column := self._columns[field]):
+                for place, value in cells.items():
+                    column.add(first + place, value)
+        self.names.extend(batch.names)
+        self._prices.extend(batch.prices)
+        self._name_keys.add(batch.name_keys)
+        self._title_facts.frombytes(batch.titles.tobytes())
+        self._texts.extend(batch.letters)
+        self._records.extend(lines.splitlines(keepends=True))
+
+    def lines(self) -> Iterator[bytes]:
+        """Yield every record's line, many at a time."""
+        return (block for _, block in self._records.blocks(_BLOCK_BYTES))
 
     @cached_property
     def everything(self) -> Rows:
@@ -117,7 +130,7 @@ class CatalogIndex:
 
     @cached_property
     def titles(self) -> Titles:
-        return Titles(len(self.names), self._name_parts, self.namer)
+        return Titles(np.frombuffer(self._title_facts, dtype=np.int64))
 
     @cached_property
     def prices(self) -> NDArray[np.float64]:
@@ -137,8 +150,8 @@ class CatalogIndex:
         return list(self._columns)
 
     def column(self, field: str) -> Column:
-        if (column := self._columns[field]) is None:
-            products = map(self._records.load, range(len(self.names)))
+        if (column := self._columns.get(field, _NO_VALUES)) is None:
+            products = map(self._load, range(len(self.names)))
             values = (product.attributes.get(field) for product in products)
             column = self._columns[field] = Column(enumerate(values))
         return column
@@ -177,18 +190,33 @@ class CatalogIndex:
         return rows
 
     def having(self, rows: Rows, keywords: Sequence[str], most: int | None = None) -> Rows:
-        """Return the rows that have every keyword, or only the first `most` of them."""
+        """Return the rows that have every keyword, or only `most` of them."""
         if not keywords:
             return rows
-        likely = self.may_mention(rows, stems(" ".join(keywords))).tolist()
+        # A record's categories are a part of its text, so those that they settle go unread.
+        sure = both(rows, self._filed_under(list(map(stems, keywords))))
+        if most is not None and len(sure) >= most:
+            return sure[:most]
+        likely = self.may_mention(without(rows, sure), stems(" ".join(keywords))).tolist()
         wanted = Constraints(keywords_in_results=tuple(keywords))
-        return rows_of(islice((row for row in likely if on_topic(self.product(row), wanted)), most))
+        found = (row for row in likely if on_topic(self.product(row), wanted))
+        return either([sure, rows_of(islice(found, most and most - len(sure)))])
+
+    def _filed_under(self, keywords: list[tuple[str, ...]]) -> Rows:
+        """Return the rows on a path whose labels hold every stem."""
+        wanted = set(chain.from_iterable(keywords))
+        filed = (rows for held, rows in self._path_stems if wanted <= held)
+        return either(filed if all(keywords) else ())
+
+    @cached_property
+    def _path_stems(self) -> list[tuple[frozenset[str], Rows]]:
+        return [(frozenset(stems(" ".join(path))), rows) for path, rows in self.paths.items()]
+
+    def _load(self, row: int) -> Product:
+        return product_in(self._records.read(row))
 
     def _title(self, row: int) -> str:
-        return self._name_parts(row).title
-
-    def _name_parts(self, row: int) -> NameParts:
-        return name_parts(self.names[row], self.brands[row])
+        return name_parts(self.names[row], self.brands[row]).title
 
     def _on_topic(
         self, categories: tuple[str, ...], brands: tuple[str, ...], keywords: tuple[str, ...]

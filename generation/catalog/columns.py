@@ -1,7 +1,7 @@
 """The values of the fields that conditions read, so that each distinct one is tested once."""
 
 from array import array
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -48,19 +48,3 @@ class Column:
         numbers = self.at(rows).tolist()
         results = {number: function(self.values[number]) for number in set(numbers)}
         return list(map(results.__getitem__, numbers))
-
-
-class Columns(dict[str, Column | None]):
-    """A column for each field that is worth keeping, and None for each other one."""
-
-    def __init__(self, is_kept: Callable[[str], bool]) -> None:
-        self._is_kept = is_kept
-
-    def __missing__(self, field: str) -> Column | None:
-        column = self[field] = Column() if self._is_kept(field) else None
-        return column
-
-    def add(self, row: int, attributes: Mapping[str, Any]) -> None:
-        for field in attributes:
-            if column := self[field]:
-                column.add(row, attributes[field])

@@ -4,7 +4,7 @@ The index settles only the plainest records. The conditions' own tests decide th
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
@@ -32,12 +32,20 @@ from metrics.conditions import (
     same_brand,
 )
 from metrics.matching import by_paths
-from metrics.product_values import COLOUR, MEASURED_IN_NAMES, number_of, options_of, price_span
+from metrics.product_values import (
+    COLOUR,
+    MEASURED_IN_NAMES,
+    may_be_measured,
+    number_of,
+    options_of,
+    price_span,
+)
 
 # In this order, a list of conditions gives the least of their verdicts.
 _UNTESTED, _FAILS, _UNSURE, _MEETS = -1, 0, 1, 2
 _CODES = {False: _FAILS, None: _UNSURE, True: _MEETS}
 _Verdicts = NDArray[np.int8]
+_ROWS_IN_A_SHARE, _MOST_SHARES = 1_000, 8
 
 
 class Found(NamedTuple):
@@ -54,7 +62,7 @@ class Matcher:
         self.records = records
         self.shop = records.shop
         self.product = records.product
-        self._pool = cache(self._new_pool)
+        self._pools: dict[OfType | None, _Pool] = {}
         self._find = lru_cache(maxsize=256)(self._search)
 
     @cached_property
@@ -73,6 +81,15 @@ class Matcher:
             return len(self.find(conditions).possible) > most
         tested = (meets(self.product(row), conditions, self.shop) for row in rows.tolist())
         return any(islice((True for verdict in tested if verdict is not False), most, None))
+
+    def are_more_unsure_than(self, most: float, of_type: OfType) -> bool:
+        """Whether more records than that are in doubt. They are tested only until it is clear."""
+        if of_type not in self._pools and not of_type.unsure_ids:
+            for pool in self._growing_pool(of_type):
+                if np.count_nonzero(pool.verdicts == _UNSURE) > most:
+                    return True
+            self._pools[of_type] = pool
+        return len(self.find([of_type]).unsure) > most
 
     def ids_of(self, rows: Rows) -> list[str]:
         return sorted(self.ids[row] for row in rows.tolist())
@@ -161,9 +178,10 @@ class Matcher:
         places = np.flatnonzero((known == _UNTESTED) & wanted)
         rows, column = pool.rows[places], self.records.column(field)
         if field in MEASURED_IN_NAMES:
-            stated = zip(rows.tolist(), column.at(rows).tolist(), strict=True)
-            products = ((self.product if has else self._name_of)(row) for row, has in stated)
-            found = [number_of(product, field) for product in products]
+            names, found = self.records.names, []
+            for row, has in zip(rows.tolist(), column.at(rows).tolist(), strict=True):
+                is_read = has or may_be_measured(names[row], field)
+                found.append(number_of(self.product(row), field) if is_read else None)
         else:
             found = column.each(
                 rows, lambda v: number_of(Product("", "", attributes={field: v}), field)
@@ -211,6 +229,11 @@ class Matcher:
                 found[stems(level)].append(path)
         return found
 
+    def _pool(self, of_type: OfType | None) -> "_Pool":
+        if of_type not in self._pools:
+            self._pools[of_type] = self._new_pool(of_type)
+        return self._pools[of_type]
+
     def _new_pool(self, of_type: OfType | None) -> "_Pool":
         records = self.records
         if of_type is None:
@@ -223,6 +246,15 @@ class Matcher:
             rows = either([plain.rows, listed])
             is_sure = among(rows, plain.rows[plain.verdicts == _MEETS]) & ~among(rows, listed)
             return _Pool(rows, np.where(is_sure, _MEETS, _UNSURE).astype(np.int8), self._spans)
+        *_, whole = self._growing_pool(of_type)
+        return whole
+
+    def _growing_pool(self, of_type: OfType) -> Iterator["_Pool"]:
+        """Yield the pool so far, after each share of its candidates.
+
+        The first are those named as the type but filed elsewhere, the likeliest to be in doubt.
+        """
+        records = self.records
         filed = either(
             records.paths[path]
             for label in of_type.categories
@@ -231,11 +263,19 @@ class Matcher:
         )
         named = records.named(namer_for(self.shop.language).head(of_type.noun))
         rows = either([filed, named])
-        verdicts = self._by_titles(of_type, rows, among(rows, filed))
-        places = np.flatnonzero(verdicts == _UNTESTED)
-        products = map(self.product, rows[places].tolist())
-        verdicts[places] = [_CODES[of_type.test(product, self.shop)] for product in products]
-        return _Pool(rows[verdicts > _FAILS], verdicts[verdicts > _FAILS], self._spans)
+        verdicts = np.full(len(rows), _UNTESTED, dtype=np.int8)
+        is_filed = among(rows, filed)
+        shares = np.arange(len(rows)) % min(len(rows) // _ROWS_IN_A_SHARE + 1, _MOST_SHARES)
+        if shares.any():
+            shares[among(rows, records.named(of_type.noun)) & ~is_filed] = -1
+        for number in range(shares.min(initial=0), shares.max(initial=0) + 1):
+            is_in = shares == number
+            found = self._by_titles(of_type, share := rows[is_in], is_filed[is_in])
+            places = np.flatnonzero(found == _UNTESTED)
+            products = map(self.product, share[places].tolist())
+            found[places] = [_CODES[of_type.test(product, self.shop)] for product in products]
+            verdicts[is_in] = found
+            yield _Pool(rows[verdicts > _FAILS], verdicts[verdicts > _FAILS], self._spans)
 
     def _by_titles(self, of_type: OfType, rows: Rows, is_filed: NDArray[np.bool_]) -> _Verdicts:
         """`OfType.test` for the rows that their filing and the heads of their names settle."""

@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 
 from generation.catalog.catalog_index import Rows, both, rows_of
 from generation.catalog.columns import Column
-from generation.catalog.packed import Postings, letters_of, rows_holding
-from generation.catalog.titles import Titles
-from harness.chunks import chunk_terms
+from generation.catalog.letters import letters_of, rows_holding
+from generation.catalog.postings import NameKeys, Postings
+from generation.catalog.titles import LazyTitles, Titles
 from harness.product import Paths, Product, ShopProfile
 from metrics.conditions import namer_for
-from metrics.product_names import name_parts
 
 
 class Records(Protocol):
@@ -61,20 +60,18 @@ class LoadedRecords:
         self.row_of = {product.id: row for row, product in enumerate(held)}
         by_paths: defaultdict[Paths, list[int]] = defaultdict(list)
         self._namer = namer_for(shop.language)
-        name_keys = Postings(chunk_terms if self._namer.is_english else self._namer.findable_by)
+        name_keys = Postings()
+        name_keys.add(NameKeys(self._namer).of(held))
         for row, product in enumerate(held):
             by_paths[product.category_paths].append(row)
             for field in product.attributes:
                 self.fields[field].append(row)
-            name_keys.add(f"{product.brand or ''} {product.name}")
         by_path: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
         for paths, rows in by_paths.items():
             for path in paths:
                 by_path[path] += rows
         self.paths = {path: rows_of(rows) for path, rows in by_path.items()}
-        self.titles = Titles(
-            len(held), lambda row: name_parts(held[row].name, held[row].brand), self._namer
-        )
+        self.titles = LazyTitles(len(held), self.product, self._namer)
         self._with_key = cache(name_keys.rows_with)
         self._letters = cache(lambda row: letters_of(held[row]))
 

@@ -1,57 +1,73 @@
 """What each record's name says that it is, read once and kept as arrays.
 
-A record is a candidate for several types, and reading its name again for each took most of the
-time on a large catalog.
+A record is a candidate for several types, and reading its name again for each would take most of
+the time on a large catalog.
 """
 
 from collections.abc import Callable, Iterable
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from generation.catalog.packed import Rows
-from metrics.product_names import NameParts, Namer
+from generation.catalog.postings import key_hash
+from harness.product import Product
+from metrics.product_names import Namer, name_parts
 
 Mask = NDArray[np.bool_]
+# For each record: its title's head as a hash, whether that is an accessory, and a bit for the head
+# of each later part of its name. Different words may share a bit.
+TitleFacts = NDArray[np.int64]
 
+_HEAD, _IS_ACCESSORY, _LATER_HEADS = range(3)
 _UNREAD = -1
+# Each name is read once here, so the cache would only cost time.
+_name_parts = name_parts.__wrapped__
+
+
+def title_facts(products: Iterable[Product], namer: Namer) -> TitleFacts:
+    facts = []
+    for title, _, extras in [_name_parts(product.name, product.brand) for product in products]:
+        later = 0
+        for part in extras:
+            later |= _bit(namer.head(part))
+        facts.append((key_hash(namer.head(title)), namer.is_accessory(title), later))
+    return np.array(facts, dtype=np.int64).reshape(-1, 3)
 
 
 class Titles:
-    def __init__(self, count: int, parts_of: Callable[[int], NameParts], namer: Namer) -> None:
-        self._parts_of, self._namer = parts_of, namer
-        self._numbers: dict[str, int] = {}
-        self._heads = np.full(count, _UNREAD, dtype=np.int32)
-        self._is_accessory = np.zeros(count, dtype=np.bool_)
-        # A bit for the head of each later part of the name. Different words may share a bit.
-        self._later_heads = np.full(count, _UNREAD, dtype=np.int64)
+    def __init__(self, facts: TitleFacts) -> None:
+        self._facts = facts.reshape(-1, 3)
 
     def headed_by(self, rows: Rows, heads: Iterable[str]) -> Mask:
         """Return which rows' titles have one of these as the word that names the thing."""
-        self._read(rows)
-        return np.isin(self._heads[rows], [self._numbers.get(head, _UNREAD) for head in heads])
+        return np.isin(self._fact(rows, _HEAD), list(map(key_hash, heads)))
 
     def may_end_in(self, rows: Rows, head: str) -> Mask:
         """Return False for each row that has no such head in a later part of its name."""
-        unread = rows[self._later_heads[rows] == _UNREAD]
-        self._later_heads[unread] = [
-            sum({_bit(self._namer.head(part)) for part in self._parts_of(row).extras})
-            for row in unread.tolist()
-        ]
-        return np.asarray(self._later_heads[rows] & _bit(head), dtype=np.bool_)
+        return np.asarray(self._fact(rows, _LATER_HEADS) & _bit(head), dtype=np.bool_)
 
     def are_accessories(self, rows: Rows) -> Mask:
-        self._read(rows)
-        return self._is_accessory[rows]
+        return self._fact(rows, _IS_ACCESSORY).astype(np.bool_)
 
-    def _read(self, rows: Rows) -> None:
-        unread, namer, numbers = rows[self._heads[rows] == _UNREAD], self._namer, self._numbers
-        heads, accessories = [], []
-        for title, _, _ in map(self._parts_of, unread.tolist()):
-            heads.append(numbers.setdefault(namer.head(title), len(numbers)))
-            accessories.append(namer.is_accessory(title))
-        self._heads[unread], self._is_accessory[unread] = heads, accessories
+    def _fact(self, rows: Rows, which: int) -> NDArray[np.int64]:
+        found: NDArray[np.int64] = self._facts[rows, which]
+        return found
+
+
+class LazyTitles(Titles):
+    """Reads a record's name only once it is asked about."""
+
+    def __init__(self, count: int, product: Callable[[int], Product], namer: Namer) -> None:
+        super().__init__(np.full((count, 3), _UNREAD, dtype=np.int64))
+        self._product, self._namer = product, namer
+
+    def _fact(self, rows: Rows, which: int) -> NDArray[np.int64]:
+        unread = rows[self._facts[rows, _HEAD] == _UNREAD]
+        self._facts[unread] = title_facts(map(self._product, unread.tolist()), self._namer)
+        return super()._fact(rows, which)
 
 
 def _bit(head: str) -> int:
-    return 1 << hash(head) % 63
+    return 1 << crc32(head.encode(errors="replace")) % 63

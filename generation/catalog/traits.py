@@ -15,6 +15,7 @@ from metrics.product_values import (
     is_colour,
     is_colour_field,
     is_number,
+    may_be_measured,
     number_of,
     options_of,
 )
@@ -57,7 +58,7 @@ def _from_field(product: Product, field: str, is_english: bool) -> Iterator[Trai
 
 def _from_name(product: Product) -> Iterator[Trait]:
     stated = product.attributes
-    if any(map(str.isdigit, product.name)):
+    if may_be_measured(product.name):
         for field in MEASURED_IN_NAMES:
             if (number := number_of(product, field)) and number not in stated.values():
                 yield Number(field=field, min=number, max=number)

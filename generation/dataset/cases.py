@@ -29,7 +29,7 @@ def case_name(app: str, task_type: str, number: int) -> str:
 
 def cases_of(context: GenerationContext, by_metric: Sequence[MetricDrafts]) -> list[Case]:
     kept = [numbered for drafted in by_metric for numbered in enumerate(drafted.kept, start=1)]
-    by_line = _count_lines(context) >= ENOUGH_LINES
+    by_line = _has_enough_lines(context)
     groups: list[str | None] = []
     for _, candidate in kept:
         is_trap = candidate.draft.swap is not None  # its twin is the case before it
@@ -70,11 +70,13 @@ def anchors_of(context: GenerationContext, cases: Sequence[Case]) -> dict[str, A
     }
 
 
-def _count_lines(context: GenerationContext) -> int:
-    brands = context.catalog.brands
-    return len(
-        {(brands[row], context.broadest_type(id_)) for id_, row in context.catalog.row_of.items()}
-    )
+def _has_enough_lines(context: GenerationContext) -> bool:
+    lines = set()
+    for product_id, row in context.catalog.row_of.items():
+        lines.add((context.catalog.brands[row], context.broadest_type(product_id)))
+        if len(lines) >= ENOUGH_LINES:
+            return True
+    return False
 
 
 def _group(context: GenerationContext, candidate: Candidate, by_line: bool) -> str | None:

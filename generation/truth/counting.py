@@ -204,6 +204,6 @@ def _examples(
 ) -> tuple[str, ...]:
     kept = [id_ for id_ in earlier if matcher.records.row_of.get(id_, -1) in rows][:count]
     if len(kept) < min(count, len(rows)):
-        others = (matcher.ids[row] for row in rows.tolist())
-        kept += heapq.nsmallest(count - len(kept), (id_ for id_ in others if id_ not in kept))
+        first = heapq.nsmallest(count, map(matcher.ids.__getitem__, rows.tolist()))
+        kept += [id_ for id_ in first if id_ not in kept][: count - len(kept)]
     return tuple(kept)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from harness.batches import read_ahead
 from harness.catalog import families
 from harness.catalog.cleaning import label, plain_id
 from harness.catalog.columns import HEADER_HINTS, Columns, Recogniser, may_be_id
@@ -70,7 +71,7 @@ class CatalogFile:
     def products(self) -> Iterator[Product]:
         """Each has a name and an id of its own, and is on sale."""
         first_rows: dict[str, int] = {}
-        listings, off_sale = self._listings(), ""
+        listings, off_sale = read_ahead(self._listings()), ""
         for listing in self._families.products(listings) if self._families else listings:
             number, product = listing.number, listing.product
             if listing.off_sale:
@@ -153,7 +154,7 @@ class CatalogFile:
                 yield Row(number, {**values, **self._rewrite(row)}) if self._rewrite else row
 
     def _listings(self) -> Iterator[Listing]:
-        for row in self._rows(self._most_rows):
+        for row in read_ahead(self._rows(self._most_rows)):
             if SKIPPED not in row.values:
                 yield self._listing(row)
             elif why := row.values[SKIPPED]:

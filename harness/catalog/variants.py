@@ -109,7 +109,7 @@ def folded(parent: Product | None, variants: Sequence[Product]) -> Product:
     prices = [price for price in stated if price is not None]
     prices = [price for price in prices if price] or prices
     if prices and max(prices) > min(prices):
-        highest = max(prices)
+        highest = float(max(prices))
         attributes[HIGHEST_PRICE] = int(highest) if highest.is_integer() else highest
     every = [lead, *variants]
     return replace(

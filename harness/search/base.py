@@ -2,17 +2,20 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
+from harness.batches import batched
 from harness.catalog.inventory import Inventory, Stocktake
 from harness.errors import BenchError, WorkRemains
-from harness.product import PATH_SEPARATOR, Product
+from harness.product import PATH_SEPARATOR, Product, lines_of
 from harness.snapshot import content_hash
 from harness.text import label_key
 from harness.validation import Strict
+
+T = TypeVar("T")
 
 FACET_SIZE = 10
 
@@ -121,6 +124,12 @@ class SearchBackend(ABC):
         inventory = stock.finish()
         inventory.filterable, inventory.columns = list(inventory.attributes), {"id": ["id"]}
         return inventory
+
+    def map_batches(
+        self, function: Callable[[list[Product]], T]
+    ) -> Generator[tuple[bytes, T], None, None]:
+        """Every record, a batch at a time: its JSON Lines, and the function's result for it."""
+        return ((lines_of(batch), function(batch)) for batch in batched(self.products()))
 
     def count(self) -> int:
         return self.inventory().count

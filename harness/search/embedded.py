@@ -1,13 +1,12 @@
 """Search over a catalog file, on tantivy."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic_core import from_json
 from tantivy import FieldType, Index, Query
 
 from harness.catalog.inventory import Inventory
@@ -15,19 +14,25 @@ from harness.config.app import AppConfig
 from harness.digest import digest
 from harness.errors import BenchError
 from harness.locks import is_writable
-from harness.product import Product
+from harness.product import Product, products_in
 from harness.scratch import scratch_folder
 from harness.search import index_files
 from harness.search.base import FACET_SIZE, SearchBackend, SearchRequest, SearchResult, commonest
+from harness.search.documents import attribute_term, id_term
 from harness.search.lexicon import Lexicon
 from harness.search.word_query import WordMatcher, WordMatchers, all_of, any_of, text_query
 from harness.text import label_key
+from harness.workers import parallel_map
 from harness.workspace import Workspace
+
+T = TypeVar("T")
 
 # Raise it when the same request over the same products could give other hits.
 _REVISION = 1
 _HASH_LENGTH = 16
-_BLOCK_BYTES = 1 << 20
+_BLOCK_BYTES = 1 << 17
+# Each takes about 100 MB.
+_WORKERS = 2
 _USUAL_LINE_BYTES = 1 << 12
 
 
@@ -69,16 +74,18 @@ class EmbeddedSearch(SearchBackend):
         return self._cached_search(request)
 
     def get(self, ids: Iterable[str]) -> dict[str, Product]:
-        terms = [index_files.id_term(product_id) for product_id in ids]
+        terms = [id_term(product_id) for product_id in ids]
         hits = self._top(Query.term_set_query(self._schema, "id", terms), len(terms))
         return {product.id: product for product in hits}
 
     def products(self) -> Iterator[Product]:
-        offset = 0
-        while lines := self._lines_at(offset, _BLOCK_BYTES):
-            offset += len(lines)
-            for line in lines.splitlines():
-                yield self._product_in(line)
+        for lines in self._blocks():
+            yield from _products_in(lines, self._folder)
+
+    def map_batches(
+        self, function: Callable[[list[Product]], T]
+    ) -> Generator[tuple[bytes, T], None, None]:
+        return parallel_map(partial(_on_lines, function, self._folder), self._blocks(), _WORKERS)
 
     def inventory(self) -> Inventory:
         return self._inventory
@@ -131,7 +138,7 @@ class EmbeddedSearch(SearchBackend):
             bounds = float(low or 0), float("inf") if high is None else float(high)
             yield Query.range_query(self._schema, "price", FieldType.Float, *bounds)
         for name, value in request.attributes:
-            term = index_files.attribute_term(self._attribute_names.get(label_key(name), ""), value)
+            term = attribute_term(self._attribute_names.get(label_key(name), ""), value)
             yield Query.term_query(self._schema, "attribute", term, "basic")
 
     def _facet_filter(self, field: str, value: str) -> Query:
@@ -145,7 +152,15 @@ class EmbeddedSearch(SearchBackend):
 
     def _read(self, offset: int) -> Product:
         line = self._lines_at(offset, _USUAL_LINE_BYTES).partition(b"\n")[0]
-        return self._product_in(line)
+        if not (found := _products_in(line, self._folder)):
+            raise _damaged(self._folder)
+        return found[0]
+
+    def _blocks(self) -> Iterator[bytes]:
+        offset = 0
+        while lines := self._lines_at(offset, _BLOCK_BYTES):
+            offset += len(lines)
+            yield lines
 
     def _lines_at(self, offset: int, size: int) -> bytes:
         """Return whole lines of about that size, and at least one unless the file has ended."""
@@ -153,11 +168,16 @@ class EmbeddedSearch(SearchBackend):
         end = block.rfind(b"\n") + 1
         return block[:end] if end or len(block) < size else self._lines_at(offset, size * 8)
 
-    def _product_in(self, line: bytes) -> Product:
-        try:
-            return Product.from_json(from_json(line))
-        except (ValueError, LookupError, TypeError) as error:
-            raise _damaged(self._folder) from error
+
+def _products_in(lines: bytes, folder: Path) -> list[Product]:
+    try:
+        return products_in(lines)
+    except ValueError as error:
+        raise _damaged(folder) from error
+
+
+def _on_lines(function: Callable[[list[Product]], T], folder: Path, lines: bytes) -> T:
+    return function(_products_in(lines, folder))
 
 
 def connect(config: AppConfig, workspace: Workspace) -> EmbeddedSearch:

@@ -5,20 +5,20 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
-from pydantic_core import from_json, to_json
-
+from harness.batches import batched
 from harness.catalog.inventory import Inventory, Stocktake
 from harness.config.app import SearchConfig
 from harness.errors import BenchError
 from harness.files import replacing
-from harness.product import Product
+from harness.product import Product, lines_of, product_in
 from harness.search.shop import Shop
+from harness.workers import meanwhile
 from harness.workspace import Workspace
 
 _HASH = re.compile(r"[0-9a-f]{16}")
-_BUFFER_LINES = 1000
 
 
 def snapshot_path(workspace: Workspace, content_hash: str) -> Path:
@@ -27,17 +27,28 @@ def snapshot_path(workspace: Workspace, content_hash: str) -> Path:
 
 def keep_snapshot(workspace: Workspace, content_hash: str, products: Iterable[Product]) -> None:
     """Write the records in the order given, which breaks ties between hits. One copy is enough."""
+    if not (path := snapshot_path(workspace, content_hash)).exists():
+        with replacing(path) as scratch:
+            _pack(scratch, map(lines_of, batched(products)))
+
+
+@contextmanager
+def keeping_snapshot(
+    workspace: Workspace, content_hash: str, lines: Iterable[bytes]
+) -> Iterator[None]:
+    """Compress the records' lines while the block runs, and keep them if it succeeds."""
     path = snapshot_path(workspace, content_hash)
     if path.exists():
+        yield
         return
-    with replacing(path) as scratch, gzip.open(scratch, "wb", compresslevel=1) as packed:
-        lines = []
-        for product in products:
-            lines.append(to_json(product.to_json()) + b"\n")
-            if len(lines) == _BUFFER_LINES:
-                packed.write(b"".join(lines))
-                lines.clear()
-        packed.write(b"".join(lines))
+    with replacing(path) as scratch, meanwhile(partial(_pack, scratch), lines) as packing:
+        yield
+        packing.result()
+
+
+def _pack(path: Path, lines: Iterable[bytes]) -> None:
+    with gzip.open(path, "wb", compresslevel=1) as packed:
+        packed.writelines(lines)
 
 
 class SnapshotFile:
@@ -48,7 +59,7 @@ class SnapshotFile:
         try:
             with gzip.open(self.path) as lines:
                 for line in lines:
-                    yield Product.from_json(from_json(line))
+                    yield product_in(line)
         except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, TypeError) as error:
             raise BenchError(f"{self.path} is damaged. Restore it, or remove it.") from error
 

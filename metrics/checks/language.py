@@ -153,10 +153,10 @@ def _stated(evidence: Evidence) -> str | None:
 def _detected(evidence: Evidence) -> Detected:
     if Detected not in evidence.memo:
         reply = evidence.trace.reply
-        products = (each for trace in evidence.traces for each in trace.retrieved.values())
-        names = _name_words(tuple((each.name, each.brand) for each in products))
         text = _SLUG.sub(" ", _LINK.sub(" ", reply))
         found = [] if _NO_LANGUAGE.fullmatch(reply) else _WORD.findall(text)
+        products = (each for trace in evidence.traces for each in trace.retrieved.values())
+        names = _name_words(tuple((each.name, each.brand) for each in products) if found else ())
         # Capitalised words of retrieved titles are pieces of names, even out of order.
         own = [
             word

@@ -5,7 +5,6 @@ import json
 import os
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -17,6 +16,7 @@ from harness.agent_tools.calls import call_tool
 from harness.search.shop import open_shop
 from harness.text import words
 from harness.workspace import Workspace
+from tests.benchmarks.taking_turns import Contender, run_in_turns
 
 SEARCHES = 1_000
 CODE = Path(__file__).resolve().parents[2]
@@ -57,32 +57,22 @@ def searches(products):
     return list(made)
 
 
-def measure_generation(label, code, root, catalog, per_metric):
+def generation(code, root, catalog, per_metric, turn_seconds):
     """`bench init` and `bench generate` in a fresh workspace, with the package in `code`."""
     root.mkdir(parents=True)
     commands = [
-        ["init", "--catalog", catalog],
-        ["generate", "shop", "--name", "big", "--per-metric", str(per_metric)],
+        [*BENCH, "init", "--catalog", catalog, "--json"],
+        [*BENCH, "generate", "shop", "--name", "big", "--per-metric", str(per_metric), "--json"],
     ]
-    started, cpu, peak = time.perf_counter(), [], 0
-    for command in commands:
-        with (root / "report.json").open("w") as report:
-            environment = os.environ | {"PYTHONPATH": str(code)}
-            child = subprocess.Popen(
-                [*BENCH, *command, "--json"], cwd=root, env=environment, stdout=report
-            )
-            _, status, used = os.wait4(child.pid, 0)
-        if status:
-            sys.exit(f"{label}: bench {command[0]} failed.")
-        cpu.append(used.ru_utime + used.ru_stime)
-        peak = max(peak, used.ru_maxrss / 1024)
-    cases = json.loads((root / "report.json").read_bytes())["cases"]
+    return Contender(commands, root, os.environ | {"PYTHONPATH": str(code)}, turn_seconds)
+
+
+def report(label, measured):
+    cases, (init, generate) = json.loads(measured.output.read_bytes())["cases"], measured.seconds
     print(
-        f"{label}: {cases:,} cases in {time.perf_counter() - started:.0f} s, with {cpu[0]:.0f} s "
-        f"of CPU for init and {cpu[1]:.0f} s for generate, and a peak of {peak:,.0f} MB",
-        flush=True,
+        f"{label}: {cases:,} cases in {init + generate:.0f} s ({init:.0f} s for init), with "
+        f"{measured.cpu_seconds:.0f} s of CPU and a peak of {measured.peak_mb:,.0f} MB"
     )
-    return sum(cpu)
 
 
 def measure_search(workspace):
@@ -120,11 +110,19 @@ def main():
         folder.mkdir(parents=True, exist_ok=True)
         write_catalog(catalog := folder / "products.jsonl", seeds, options.records)
         # 1,500 cases each: this version has five metrics, and 0.1.0 has three.
-        ours = measure_generation("this version", CODE, folder / "ours", catalog, 300)
-        if options.released:
-            code = options.released.resolve()
-            theirs = measure_generation("0.1.0", code, folder / "released", catalog, 500)
-            print(f"ratio of CPU time: {ours / theirs:.2f} (target: under 0.5, in under 600 MB)")
+        # This one's turns are half as long, so that both end at about the same time.
+        ours = generation(CODE, folder / "ours", catalog, 300, 0.5)
+        theirs = options.released and generation(
+            options.released.resolve(), folder / "released", catalog, 500, 1
+        )
+        run_in_turns([ours, theirs] if theirs else [ours])
+        report("this version", ours)
+        if theirs:
+            report("0.1.0", theirs)
+            print(
+                f"ratio of time: {sum(ours.seconds) / sum(theirs.seconds):.2f} (target: under 0.5, "
+                f"in under 600 MB); of CPU time: {ours.cpu_seconds / theirs.cpu_seconds:.2f}"
+            )
         measure_search(Workspace(folder / "ours"))
 
 

@@ -54,7 +54,8 @@ def records():
 
 
 @pytest.mark.parametrize("in_memory", [False, True])
-def test_it_agrees_with_the_conditions_own_tests(tmp_path, in_memory):
+def test_it_agrees_with_the_conditions_own_tests(tmp_path, monkeypatch, in_memory):
+    monkeypatch.setattr("generation.catalog.matcher._ROWS_IN_A_SHARE", 50)
     with context_of(tmp_path, list(records())) as context:
         shop, products = context.shop.profile, list(context.shop.backend.products())
         matcher = Matcher(LoadedRecords(products, shop)) if in_memory else context.matcher
@@ -66,6 +67,9 @@ def test_it_agrees_with_the_conditions_own_tests(tmp_path, in_memory):
                 [row for row, verdict in enumerate(verdicts) if verdict is wanted]
                 for wanted in (True, None)
             )
+            if len(conditions) == 1:
+                assert matcher.are_more_unsure_than(len(unsure) - 1, conditions[0])
+                assert not matcher.are_more_unsure_than(len(unsure), conditions[0])
             found = matcher.find(conditions)
             assert (found.matches.tolist(), found.unsure.tolist()) == (matches, unsure), conditions
             count = len(found.possible)
