@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from generation.catalog.facts import Answer
@@ -92,7 +93,7 @@ class ShopperRequest:
     def noun(self) -> str:
         return self.product_type.noun.bare if self.product_type else self.unsold
 
-    @property
+    @cached_property
     def wishes(self) -> tuple[Condition, ...]:
         """Every condition but the type."""
         words: list[Condition] = [Words(value=keyword) for keyword in self.keywords]

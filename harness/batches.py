@@ -6,8 +6,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-# Each step runs a third faster on so many items in a row, as its code and tables stay in the cache.
-BATCH_SIZE = 128
+# A step runs faster on many items in a row, since its code and tables stay in the CPU's cache.
+BATCH_SIZE = 512
 
 
 def batched(items: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:

@@ -127,4 +127,4 @@ def _true_of(
 
 def _topic(wish: Condition) -> str:
     """A request has one condition on each."""
-    return str(getattr(wish, "field", wish.kind))
+    return str(vars(wish).get("field", wish.kind))

@@ -28,6 +28,8 @@ from metrics.product_names import Namer, name_parts
 
 # Below this share of the catalog, reading rows one by one is quicker than scanning them all.
 _FEW_ROWS = 0.07
+# Past this, a table of every row is quicker than a search for each.
+_MANY_ROWS = 3_000
 
 # A thread that reads lines waits for its turn after each block, so blocks are large.
 _BLOCK_BYTES = 3_000_000
@@ -41,9 +43,13 @@ def rows_of(places: Iterable[int]) -> Rows:
 
 
 def among(rows: Rows, others: Rows) -> NDArray[np.bool_]:
-    """Which of `rows` are in `others`, in time that hardly depends on the size of `others`."""
+    """Which of `rows` are in `others`, which is quick for few rows however many the others."""
     if not len(others):
         return np.zeros(len(rows), dtype=bool)
+    if len(rows) > _MANY_ROWS:
+        is_other = np.zeros(max(rows.max(), others[-1]) + 1, dtype=np.bool_)
+        is_other[others] = True
+        return is_other[rows]
     found: NDArray[np.bool_] = others[np.searchsorted(others, rows) % len(others)] == rows
     return found
 

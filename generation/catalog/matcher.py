@@ -180,8 +180,10 @@ class Matcher:
         if field in MEASURED_IN_NAMES:
             names, found = self.records.names, []
             for row, has in zip(rows.tolist(), column.at(rows).tolist(), strict=True):
-                is_read = has or may_be_measured(names[row], field)
-                found.append(number_of(self.product(row), field) if is_read else None)
+                if has or may_be_measured(names[row], field):
+                    found.append(number_of((self.product if has else self._name_of)(row), field))
+                else:
+                    found.append(None)
         else:
             found = column.each(
                 rows, lambda v: number_of(Product("", "", attributes={field: v}), field)

@@ -42,7 +42,10 @@ class Titles:
 
     def headed_by(self, rows: Rows, heads: Iterable[str]) -> Mask:
         """Return which rows' titles have one of these as the word that names the thing."""
-        return np.isin(self._fact(rows, _HEAD), list(map(key_hash, heads)))
+        own, is_headed = self._fact(rows, _HEAD), np.zeros(len(rows), dtype=np.bool_)
+        for head in heads:
+            is_headed |= own == key_hash(head)
+        return is_headed
 
     def may_end_in(self, rows: Rows, head: str) -> Mask:
         """Return False for each row that has no such head in a later part of its name."""

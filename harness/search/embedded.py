@@ -30,7 +30,7 @@ T = TypeVar("T")
 # Raise it when the same request over the same products could give other hits.
 _REVISION = 1
 _HASH_LENGTH = 16
-_BLOCK_BYTES = 1 << 17
+_BLOCK_BYTES = 1 << 20
 # Each takes about 100 MB.
 _WORKERS = 2
 _USUAL_LINE_BYTES = 1 << 12
