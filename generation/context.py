@@ -17,7 +17,7 @@ from generation.catalog.glossary import Entry, entries
 from generation.catalog.matcher import Found, Matcher
 from generation.catalog.product_types import ProductType, find_product_types
 from generation.catalog.record_batch import BatchReader
-from generation.catalog.traits import Trait, traits_of
+from generation.catalog.traits import Trait, looks_of, traits_of
 from generation.draft import ShopperRequest
 from generation.draws import Draws, Lottery
 from harness.config.bench import Config
@@ -29,7 +29,7 @@ from harness.search.shop import Shop
 from harness.snapshot import Census, Snapshot, hash_of_lines
 from harness.text import stems
 from harness.workers import consumed, meanwhile
-from metrics.conditions import Condition, OfType
+from metrics.conditions import Choice, Condition, OfType
 from metrics.matching import PriceRange
 
 MOST_DOUBT = 0.15
@@ -138,8 +138,13 @@ class GenerationContext:
         return lru_cache(maxsize=2_000)(self._traits_of)
 
     def _traits_of(self, product: Product) -> list[Trait]:
-        fields = set(filter(self.shows, ("name", *product.attributes)))
-        return traits_of(product, fields, self.catalog.namer.is_english)
+        return traits_of(product, self._shown_of(product), self.catalog.namer.is_english)
+
+    def looks_of(self, product: Product) -> Iterator[Choice]:
+        return looks_of(product, self._shown_of(product), self.catalog.namer.is_english)
+
+    def _shown_of(self, product: Product) -> set[str]:
+        return set(filter(self.shows, ("name", *product.attributes)))
 
     def any_type(
         self, draws: Draws, key: Hashable = None, suits: Callable[[ProductType], object] = bool

@@ -13,7 +13,6 @@ from generation.draws import Draws
 from harness.product import Product
 from harness.text import stems
 from metrics.conditions import Brand, Choice, Condition, Number, Words
-from metrics.product_values import is_colour_field
 from metrics.selection import Extreme
 
 CHEAPEST = Extreme(field=PRICE, order="lowest")
@@ -118,11 +117,8 @@ def _true_of(
             yield from filter(None, [as_threshold(trait, draws)])
         elif is_new_to(trait, request.noun):
             yield trait
-    for trait in context.traits_of(other) if draws.chance(0.5) else ():
-        if isinstance(trait, Choice) and (
-            is_colour_field(trait.field) or trait.field == "material"
-        ):
-            yield Choice(field=trait.field, value=trait.value, negated=True)
+    for look in context.looks_of(other) if draws.chance(0.5) else ():
+        yield Choice(field=look.field, value=look.value, negated=True)
 
 
 def _topic(wish: Condition) -> str:

@@ -69,7 +69,8 @@ def _stacked(
     context: GenerationContext, draws: Draws, request: ShopperRequest, source: Product
 ) -> Draft | None:
     request = narrowed(context, draws, request, source, draws.between(2, 4))
-    request = with_budget(context, draws, request, source)
+    if len(request.wishes) + 1 >= _FEWEST_STACKED:
+        request = with_budget(context, draws, request, source)
     if len(request.wishes) < _FEWEST_STACKED:
         return None
     return _draft(context, draws, STACKED, "some", request)

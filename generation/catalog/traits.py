@@ -41,6 +41,16 @@ def traits_of(product: Product, fields: Collection[str], is_english: bool) -> li
     return traits
 
 
+def looks_of(product: Product, fields: Collection[str], is_english: bool) -> Iterator[Choice]:
+    """Yield the colours and materials among its `traits_of`."""
+    for field in filter(is_askable, product.attributes):
+        if field in fields and (is_colour_field(field) or field == "material"):
+            traits = _from_field(product, field, is_english)
+            yield from (trait for trait in traits if isinstance(trait, Choice))
+    if is_english and "name" in fields:
+        yield from _colours_in_name(product)
+
+
 def _from_field(product: Product, field: str, is_english: bool) -> Iterator[Trait]:
     value = product.attributes[field]
     if isinstance(value, bool):
@@ -62,11 +72,15 @@ def _from_name(product: Product) -> Iterator[Trait]:
         for field in MEASURED_IN_NAMES:
             if (number := number_of(product, field)) and number not in stated.values():
                 yield Number(field=field, min=number, max=number)
-    if not any(map(is_colour_field, stated)) and is_chosen_by_looks(product):
-        yield from _colours(product, COLOUR)
+    yield from _colours_in_name(product)
     for word in features_in(name_parts(product.name, product.brand).title):
         if word in _ALWAYS_STATED and not any(value is True for value in _flags(product, word)):
             yield Words(value=word)
+
+
+def _colours_in_name(product: Product) -> Iterator[Choice]:
+    if not any(map(is_colour_field, product.attributes)) and is_chosen_by_looks(product):
+        yield from _colours(product, COLOUR)
 
 
 def _flags(product: Product, word: str) -> Iterator[object]:

@@ -120,7 +120,7 @@ def main():
         if theirs:
             report("0.1.0", theirs)
             print(
-                f"ratio of time: {sum(ours.seconds) / sum(theirs.seconds):.2f} (target: under 0.5, "
+                f"ratio of time: {sum(ours.seconds) / sum(theirs.seconds):.3f} (target: under 0.5, "
                 f"in under 600 MB); of CPU time: {ours.cpu_seconds / theirs.cpu_seconds:.2f}"
             )
         measure_search(Workspace(folder / "ours"))
