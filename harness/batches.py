@@ -7,7 +7,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 # A step runs faster on many items in a row, since its code and tables stay in the CPU's cache.
-BATCH_SIZE = 512
+BATCH_SIZE = 128
 
 
 def batched(items: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:

@@ -46,7 +46,10 @@ class Contender:
                 os.kill(pid, number)
 
     def _look(self):
-        self.peak_mb = max(self.peak_mb, sum(map(resident_mb, family(self._child.pid))))
+        first, *started = family(self._child.pid)
+        # Until a new process has loaded its own program, it shows its parent's memory.
+        own = [pid for pid in started if command_of(pid) != command_of(first)]
+        self.peak_mb = max(self.peak_mb, sum(map(resident_mb, [first, *own])))
         pid, status, used = os.wait4(self._child.pid, os.WNOHANG)
         if pid:
             command, self._child = self._child.args, None
@@ -63,6 +66,12 @@ def family(pid):
         for listed in Path(f"/proc/{pid}/task").glob("*/children"):
             found += [each for child in listed.read_text().split() for each in family(int(child))]
     return found
+
+
+def command_of(pid):
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/cmdline").read_bytes()
+    return None
 
 
 def resident_mb(pid):
