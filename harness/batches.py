@@ -10,9 +10,9 @@ T = TypeVar("T")
 BATCH_SIZE = 128
 
 
-def batched(items: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:
+def batched(items: Iterable[T]) -> Iterator[list[T]]:
     rest = iter(items)
-    while batch := list(islice(rest, size)):
+    while batch := list(islice(rest, BATCH_SIZE)):
         yield batch
 
 

@@ -27,7 +27,7 @@ from generation.catalog.goods import is_aisle, is_known_word, is_thing
 from generation.catalog.naming import is_plural, uncapitalised
 from generation.catalog.taxonomy import Taxonomy, is_vague, types_in
 from harness.text import stems
-from metrics.conditions import own_words
+from metrics.conditions import has_own_words, own_words
 from metrics.product_names import ACCESSORIES, plain, without_pack_size
 from metrics.product_values import COLOURS
 
@@ -93,7 +93,7 @@ def rests_on_filing(
     if len(keys) == 1 or (entry and entry.nouns[catalog.shop.language].bare == noun):
         return False
     read = spread(product_type.members, _TEXTS_READ).tolist()
-    if np.mean([keys <= own_words(catalog.product(row), namer) for row in read]) >= _BORNE_OUT:
+    if np.mean([has_own_words(catalog.product(row), keys, namer) for row in read]) >= _BORNE_OUT:
         return False
     # Where names are only those of models, the category is all that anyone has to go by.
     is_named = among(product_type.members, catalog.named(head)).mean() >= _BORNE_OUT

@@ -60,11 +60,11 @@ class SnapshotFile:
             with gzip.open(self.path) as lines:
                 for line in lines:
                     yield product_in(line)
-        except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, TypeError) as error:
+        except (gzip.BadGzipFile, EOFError, zlib.error, ValueError) as error:
             raise BenchError(f"{self.path} is damaged. Restore it, or remove it.") from error
 
     def inventory(self) -> Inventory:
-        stock = Stocktake()
+        stock = Stocktake(with_words=False)
         for product in self.products():
             stock.add(product)
         inventory = stock.finish()

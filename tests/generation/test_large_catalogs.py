@@ -50,7 +50,7 @@ def test_workers_and_small_batches_give_the_same_dataset(bench, tmp_path, monkey
     assert json.loads(inventory)["vocabulary"] == stock.finish().vocabulary
 
     monkeypatch.setattr(workers, "MOST_BYTES_IN_PROCESS", 0)
-    monkeypatch.setattr(batches.batched, "__defaults__", (7,))
+    monkeypatch.setattr(batches, "BATCH_SIZE", 7)
     monkeypatch.setattr(embedded, "_BLOCK_BYTES", 3_000)
     monkeypatch.setattr(letters, "_SCANNED_BYTES", 1_000)
     monkeypatch.setattr(matcher, "_ROWS_IN_A_SHARE", 5)
